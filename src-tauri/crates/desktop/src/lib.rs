@@ -1,0 +1,38 @@
+//! The engine's back-end traits, implemented for each platform.
+
+#[cfg(target_os = "linux")]
+mod linux;
+
+#[cfg(target_os = "linux")]
+pub use linux::{catalog, checks, keep_clipboard, seat, start_detached, termination};
+use serde::Serialize;
+
+/// The hidden subcommand by which the `deskhand` binary runs [`keep_clipboard`].
+pub const KEEP_CLIPBOARD: &str = "keep-clipboard";
+
+/// One requirement, as `deskhand doctor` reports it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Check {
+    pub name: &'static str,
+    pub ok: bool,
+    /// False where the headless server does without.
+    pub required: bool,
+    /// What was found or, if it is not ok, the cause and the fix.
+    pub detail: String,
+}
+
+impl Check {
+    pub fn new(name: &'static str, result: deskhand_engine::Result<String>) -> Self {
+        Self {
+            name,
+            ok: result.is_ok(),
+            required: true,
+            detail: result.unwrap_or_else(|error| error.message),
+        }
+    }
+
+    #[must_use]
+    pub fn optional(self) -> Self {
+        Self { required: false, ..self }
+    }
+}

@@ -1,0 +1,62 @@
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use deskhand_engine::apps::{App, Program};
+use deskhand_engine::backend::{Catalog, Icon};
+use freedesktop_desktop_entry::{Iter, default_paths, get_languages_from_env};
+
+use super::{entry, identity, x11};
+
+const MAX_ICON_BYTES: u64 = 1 << 20;
+
+pub(super) struct DesktopEntries;
+
+impl Catalog for DesktopEntries {
+    fn apps(&self) -> Vec<App> {
+        let locales = get_languages_from_env();
+        let mut ids = HashSet::new();
+        // The first entry with an id overrides the later ones, even to hide them.
+        let entries = Iter::new(default_paths())
+            .entries(Some(&locales))
+            .filter(|entry| ids.insert(entry.id().to_owned()));
+        let mut apps: Vec<App> = entries.filter_map(|it| entry::from_entry(&it, &locales)).collect();
+        apps.retain(|app| !app.program.as_ref().is_some_and(identity::is_deskhand));
+        apps.sort_by_cached_key(|app| app.name.to_lowercase());
+        for program in super::display().map(|_| x11::running_programs()).unwrap_or_default() {
+            if !apps.iter().any(|app| app.runs(&program)) {
+                apps.push(entry::from_program(program));
+            }
+        }
+        apps
+    }
+
+    fn app_at(&self, path: &str) -> Option<App> {
+        let program = Path::new(path)
+            .is_file()
+            .then(|| identity::of_command(Path::new(path), &[], Path::new("/")))??;
+        (!identity::is_deskhand(&program)).then(|| entry::from_program(program))
+    }
+
+    fn ancestry(&self, pid: u32) -> Vec<Program> {
+        std::iter::successors(Some(pid), |&pid| identity::parent(pid))
+            .take(64)
+            .filter_map(identity::of_process)
+            .collect()
+    }
+
+    fn icon(&self, app: &App) -> Option<Icon> {
+        let name = app.icon.as_deref()?;
+        let path = match Path::new(name).is_absolute() {
+            true => PathBuf::from(name),
+            // The look-up falls back from Adwaita to hicolor, where apps install their own icons.
+            false => freedesktop_icons::lookup(name).with_size(64).with_theme("Adwaita").find()?,
+        };
+        let mime_type = match path.extension()?.to_str()? {
+            "png" => "image/png",
+            "svg" => "image/svg+xml",
+            _ => return None,
+        };
+        path.metadata().ok().filter(|file| file.is_file() && file.len() <= MAX_ICON_BYTES)?;
+        Some(Icon { mime_type, bytes: std::fs::read(path).ok()? })
+    }
+}

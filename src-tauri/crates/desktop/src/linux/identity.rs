@@ -1,0 +1,171 @@
+//! What a process runs, from `/proc`, and what a command line would run. Both must come to the same name.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use deskhand_engine::apps::Program;
+
+/// Programs that run other people's apps, and so identify none. Versions are cut off before the look-up.
+const RUNTIMES: &[&str] = &[
+    "bash",
+    "bun",
+    "dash",
+    "deno",
+    "dotnet",
+    "electron",
+    "gjs",
+    "gjs-console",
+    "guile",
+    "java",
+    "ld-linux-aarch64.so",
+    "ld-linux-x86-64.so",
+    "lua",
+    "luajit",
+    "mono",
+    "mono-sgen",
+    "node",
+    "nodejs",
+    "perl",
+    "php",
+    "pypy",
+    "python",
+    "qml",
+    "qmlscene",
+    "racket",
+    "ruby",
+    "sbcl",
+    "sh",
+    "tclsh",
+    "wine",
+    "wine-preloader",
+    "wine64-preloader",
+    "wish",
+    "zsh",
+];
+
+pub(super) fn of_process(pid: u32) -> Option<Program> {
+    let process = PathBuf::from(format!("/proc/{pid}"));
+    if let Ok(info) = fs::read_to_string(process.join("root/.flatpak-info")) {
+        return info.lines().find_map(|line| line.strip_prefix("name=")).map(flatpak);
+    }
+    let executable = fs::read_link(process.join("exe")).ok()?;
+    // An app keeps running while its package is upgraded.
+    let executable = Path::new(executable.to_str()?.trim_end_matches(" (deleted)"));
+    let Some(runtime) = runtime(executable) else { return of_file(executable) };
+    let command = fs::read_to_string(process.join("cmdline")).ok()?;
+    let words: Vec<&str> = command.split_terminator('\0').collect();
+    if runtime.starts_with("wine") {
+        // Wine puts the Windows program in place of its own name.
+        return words.first().filter(|word| word.contains('\\')).map(|word| Program(format!("wine:{word}")));
+    }
+    of_script(runtime, words.get(1..)?, &process.join("cwd"))
+}
+
+pub(super) fn of_command(executable: &Path, arguments: &[String], folder: &Path) -> Option<Program> {
+    if let Ok(launcher) = executable.strip_prefix("/snap/bin") {
+        return Some(snap(launcher.to_str()?.split('.').next()?));
+    }
+    let executable = executable.canonicalize().ok()?;
+    match runtime(&executable) {
+        Some(runtime) => {
+            of_script(runtime, &arguments.iter().map(String::as_str).collect::<Vec<_>>(), folder)
+        }
+        None => of_file(&executable),
+    }
+}
+
+pub(super) fn flatpak(id: &str) -> Program {
+    Program(format!("flatpak:{id}"))
+}
+
+pub(super) fn is_deskhand(program: &Program) -> bool {
+    matches!(program.short_name().as_str(), "deskhand" | "deskhand-app")
+}
+
+pub(super) fn parent(pid: u32) -> Option<u32> {
+    let status = fs::read(format!("/proc/{pid}/status")).ok()?;
+    let parent = String::from_utf8_lossy(&status)
+        .lines()
+        .find_map(|line| line.strip_prefix("PPid:")?.trim().parse().ok());
+    parent.filter(|&parent| parent != 0)
+}
+
+fn snap(name: &str) -> Program {
+    Program(format!("snap:{name}"))
+}
+
+fn of_file(path: &Path) -> Option<Program> {
+    let path = path.to_str()?;
+    Some(
+        path.strip_prefix("/snap/")
+            .and_then(|rest| rest.split('/').next())
+            .map_or_else(|| Program(path.into()), snap),
+    )
+}
+
+fn runtime(executable: &Path) -> Option<&'static str> {
+    let name = executable.file_name()?.to_str()?;
+    let unversioned = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    RUNTIMES.iter().copied().find(|&runtime| runtime == unversioned)
+}
+
+/// What a runtime was told to run. `None` for inline code and for whatever else is unclear.
+fn of_script(runtime: &str, arguments: &[&str], folder: &Path) -> Option<Program> {
+    let mut words = arguments.iter().copied();
+    let mut class_path = "";
+    while let Some(word) = words.next() {
+        match (runtime, word) {
+            ("python" | "pypy", "-m") | ("java", "-m" | "--module") => {
+                return words.next().map(|module| Program(format!("{runtime}:{module}")));
+            }
+            ("java", "-jar") => return of_file(&folder.join(words.next()?).canonicalize().ok()?),
+            ("java", "-cp" | "-classpath" | "--class-path") => class_path = words.next()?,
+            ("java", "-p" | "--module-path" | "--add-modules" | "--add-opens" | "--add-exports")
+            | ("python" | "pypy", "-W" | "-X")
+            | ("node" | "nodejs" | "electron", "-r" | "--require" | "--import")
+            | ("perl" | "ruby" | "gjs" | "gjs-console", "-I") => drop(words.next()),
+            (_, "-c" | "-e" | "-") | ("deno" | "bun", "eval") => return None,
+            ("deno" | "bun", "run") => {}
+            _ if word.starts_with('-') => {}
+            ("java", class) => return Some(Program(format!("java:{class_path}/{class}"))),
+            (_, script) => return of_file(&folder.join(script).canonicalize().ok()?),
+        }
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_runtime_is_known_by_what_it_runs_and_never_by_itself() {
+        let folder = tempfile::TempDir::new().unwrap();
+        let folder = folder.path().canonicalize().unwrap();
+        fs::write(folder.join("app"), "").unwrap();
+        let app = folder.join("app").display().to_string();
+        for (executable, arguments, expected) in [
+            ("/usr/bin/python3.11", "-u -X utf8 app --flag", Some(app.as_str())),
+            ("/usr/bin/python3", "-m idlelib", Some("python:idlelib")),
+            ("/usr/bin/python3", "-c app", None),
+            ("/usr/bin/python3", "missing.py", None),
+            ("/usr/lib/jvm/bin/java", "-Xmx1g -jar app", Some(&app)),
+            ("/usr/lib/jvm/bin/java", "-cp /opt/a.jar Main", Some("java:/opt/a.jar/Main")),
+            ("/usr/lib/electron31/electron", "", None),
+        ] {
+            let arguments: Vec<&str> = arguments.split_whitespace().collect();
+            let program = of_script(runtime(Path::new(executable)).unwrap(), &arguments, &folder);
+            assert_eq!(program.map(|program| program.0).as_deref(), expected, "{executable} {arguments:?}");
+        }
+    }
+
+    #[test]
+    fn a_process_and_the_command_that_starts_it_have_one_name() {
+        let executable = std::env::current_exe().unwrap();
+        assert_eq!(of_process(std::process::id()), of_command(&executable, &[], Path::new("/")));
+        assert_eq!(
+            of_file(Path::new("/snap/gimp/12/usr/bin/gimp")),
+            of_command(Path::new("/snap/bin/gimp"), &[], Path::new("/"))
+        );
+    }
+}

@@ -1,0 +1,190 @@
+//! A window's own pixels, from its Composite pixmap.
+//!
+//! The server fills a new pixmap with whatever was on screen there, other apps included. So each new
+//! pixmap starts out as undrawn: the app is asked to redraw, and only what Damage then reports counts.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use deskhand_engine::Error;
+use deskhand_engine::backend::Window;
+use deskhand_engine::geometry::{Rect, Region};
+use deskhand_engine::imaging::Pixels;
+use x11rb::NONE;
+use x11rb::connection::Connection;
+use x11rb::protocol::Event;
+use x11rb::protocol::composite::{ConnectionExt as _, Redirect};
+use x11rb::protocol::damage::{ConnectionExt as _, Damage, ReportLevel};
+use x11rb::protocol::xfixes::{ConnectionExt as _, RegionWrapper};
+use x11rb::protocol::xproto::{self, ConnectionExt as _, ImageFormat, Pixmap, Rectangle};
+
+use super::link::{Link, X, if_present, rect};
+use super::shared_memory::SharedMemory;
+use super::windows::{Surface, x_window};
+
+/// An app that has drawn and then paused for this long is taken to be done.
+const QUIET: Duration = Duration::from_millis(12);
+/// For a window whose background the server has painted: the app may have nothing to add.
+const CONTENT_PATIENCE: Duration = Duration::from_millis(150);
+const DRAWING_PATIENCE: Duration = Duration::from_millis(700);
+
+#[derive(Default)]
+pub(super) struct Capture {
+    /// By surface. These stay redirected until the connection closes.
+    tracked: HashMap<xproto::Window, Option<Tracked>>,
+    memory: SharedMemory,
+}
+
+/// One pixmap of one surface. Regions are relative to the pixmap.
+struct Tracked {
+    client: xproto::Window,
+    surface: Surface,
+    pixmap: Pixmap,
+    whole: Rect,
+    damage: Option<Damage>,
+    undrawn: Region,
+    since: Instant,
+    last_drawn: Option<Instant>,
+    settled: bool,
+}
+
+impl Capture {
+    /// The server gives a window a new pixmap whenever it is mapped or resized.
+    pub(super) fn on_event(&mut self, link: &Link, event: &Event) -> X<()> {
+        let outdated = match event {
+            Event::DestroyNotify(event) => self.tracked.remove(&event.window).flatten(),
+            Event::UnmapNotify(event) => self.tracked.get_mut(&event.window).and_then(Option::take),
+            Event::ConfigureNotify(event) => self.tracked.get_mut(&event.window).and_then(|slot| {
+                let outer = |length: u16| u32::from(length) + 2 * u32::from(event.border_width);
+                slot.take_if(|tracked| {
+                    tracked.whole != Rect::new(0, 0, outer(event.width), outer(event.height))
+                })
+            }),
+            _ => None,
+        };
+        outdated.map_or(Ok(()), |tracked| tracked.free(link))
+    }
+
+    /// The desktop must be frozen, with all events handled.
+    pub(super) fn prepare(&mut self, link: &Link, window: &Window, surface: Surface) -> X<bool> {
+        if !matches!(surface.depth, 24 | 32) {
+            let cause =
+                format!("A granted window has {} bits of colour. Run the X server with 24.", surface.depth);
+            return Err(Error::unsupported(cause).into());
+        }
+        if !self.tracked.contains_key(&surface.id) {
+            link.conn.composite_redirect_window(surface.id, Redirect::AUTOMATIC)?.check()?;
+            let events =
+                xproto::ChangeWindowAttributesAux::new().event_mask(xproto::EventMask::STRUCTURE_NOTIFY);
+            link.conn.change_window_attributes(surface.id, &events)?;
+        }
+        let slot = self.tracked.entry(surface.id).or_default();
+        if let Some(other) =
+            slot.take_if(|tracked| (tracked.client, tracked.surface) != (x_window(window.id), surface))
+        {
+            other.free(link)?;
+        }
+        let tracked = match slot {
+            Some(tracked) => tracked,
+            None => slot.insert(Tracked::start(link, window, surface)?),
+        };
+        tracked.update(link, window)
+    }
+
+    pub(super) fn read(
+        &mut self,
+        link: &Link,
+        window: &Window,
+        surface: Surface,
+        area: Rect,
+    ) -> X<(Pixels<'_>, Region)> {
+        let tracked = self.tracked.get(&surface.id).and_then(Option::as_ref);
+        let tracked =
+            tracked.ok_or_else(|| Error::failed("A window changed during the screenshot. Try again."))?;
+        let (left, top) = (window.bounds.left, window.bounds.top);
+        let (inner, size) = (area.moved_by(-left, -top), area.size());
+        let inner = Rectangle {
+            x: inner.left as i16,
+            y: inner.top as i16,
+            width: size.width as u16,
+            height: size.height as u16,
+        };
+        let undrawn = Region::from_disjoint(tracked.undrawn.rects().map(|rect| rect.moved_by(left, top)));
+        let bytes = self.memory.read(link, tracked.pixmap, inner)?;
+        Ok((Pixels { bytes, area, translucent: window.translucent }, undrawn))
+    }
+}
+
+impl Tracked {
+    fn start(link: &Link, window: &Window, surface: Surface) -> X<Self> {
+        let conn = &link.conn;
+        let (pixmap, damage) = (conn.generate_id()?, conn.generate_id()?);
+        conn.composite_name_window_pixmap(surface.id, pixmap)?.check()?;
+        // Has the server copy in any redirected child now, so that the copy is not taken for drawing later.
+        if_present(conn.get_image(ImageFormat::Z_PIXMAP, surface.id, 0, 0, 1, 1, u32::MAX)?)?;
+        conn.damage_create(damage, surface.id, ReportLevel::NON_EMPTY)?;
+        conn.damage_subtract(damage, NONE, NONE)?;
+        for part in [surface.id].into_iter().chain(link.descendants(surface.id)?) {
+            // Input-only windows refuse, which is harmless.
+            conn.clear_area(true, part, 0, 0, 0, 0)?.ignore_error();
+        }
+        let whole = window.bounds.moved_by(-window.bounds.left, -window.bounds.top);
+        // The server itself draws a window's border.
+        let border = i32::from(surface.border);
+        let undrawn =
+            Rect { left: border, top: border, right: whole.right - border, bottom: whole.bottom - border }
+                .into();
+        let (client, since) = (x_window(window.id), Instant::now());
+        let mut tracked = Self {
+            client,
+            surface,
+            pixmap,
+            whole,
+            damage: Some(damage),
+            undrawn,
+            since,
+            last_drawn: None,
+            settled: false,
+        };
+        tracked.collect_damage(link)?;
+        Ok(tracked)
+    }
+
+    /// Returns whether there is nothing more to wait for.
+    fn update(&mut self, link: &Link, window: &Window) -> X<bool> {
+        if self.collect_damage(link)? {
+            self.last_drawn = Some(Instant::now());
+        }
+        let shape = Region::from_disjoint(
+            window.shape.rects().map(|it| it.moved_by(-window.bounds.left, -window.bounds.top)),
+        );
+        let covered = self.undrawn.intersection(&shape).is_empty();
+        let done = self.last_drawn.is_some_and(|when| when.elapsed() >= QUIET)
+            || self.since.elapsed() >= CONTENT_PATIENCE;
+        self.settled |= (covered && done) || self.since.elapsed() >= DRAWING_PATIENCE;
+        if let Some(damage) = self.damage.take_if(|_| self.settled && self.undrawn.is_empty()) {
+            link.conn.damage_destroy(damage)?;
+        }
+        Ok(self.settled)
+    }
+
+    /// Returns whether anything was drawn since the last call.
+    fn collect_damage(&mut self, link: &Link) -> X<bool> {
+        let Some(damage) = self.damage else { return Ok(false) };
+        let drawn = RegionWrapper::create_region(&link.conn, &[])?;
+        link.conn.damage_subtract(damage, NONE, drawn.region())?;
+        let rectangles = link.conn.xfixes_fetch_region(drawn.region())?.reply()?.rectangles;
+        let border = i32::from(self.surface.border);
+        rectangles.iter().for_each(|&it| self.undrawn.subtract(rect(it).moved_by(border, border)));
+        Ok(!rectangles.is_empty())
+    }
+
+    fn free(self, link: &Link) -> X<()> {
+        link.conn.free_pixmap(self.pixmap)?;
+        if let Some(damage) = self.damage {
+            // Gone already if the window is.
+            link.conn.damage_destroy(damage)?.ignore_error();
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,257 @@
+//! The engine's traits, each handed to the part that does the work.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use deskhand_engine::apps::{Launch, Program};
+use deskhand_engine::backend::{
+    self, Button, Display, Launched, Owner, Receipt, Target, Typed, Window, WindowId,
+};
+use deskhand_engine::geometry::{Point, Rect, Region};
+use deskhand_engine::imaging::Pixels;
+use deskhand_engine::keys::Chord;
+use deskhand_engine::{Error, Result};
+use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ConnectionExt, EventMask};
+
+use super::capture::Capture;
+use super::clipboard::Clipboard;
+use super::keyboard::Keyboard;
+use super::link::{Link, X};
+use super::manager::{self, Hidden};
+use super::receipts::{self, Receipts};
+use super::record::Recorder;
+use super::requirements::{self, Devices};
+use super::windows::{self, Surface, x_window};
+use super::{bindings, pointer, targets};
+
+pub(super) struct X11 {
+    link: Link,
+    devices: Devices,
+    recorder: Recorder,
+    keyboard: Keyboard,
+    clipboard: Clipboard,
+    listeners: Listeners,
+    hidden: Hidden,
+    /// From the last listing.
+    surfaces: HashMap<WindowId, Surface>,
+    buttons_down: Vec<Button>,
+}
+
+/// The parts that follow events.
+#[derive(Default)]
+struct Listeners {
+    capture: Capture,
+    receipts: Receipts,
+}
+
+impl Listeners {
+    /// Handles all events that have come, waiting up to `timeout` for the first.
+    fn listen(&mut self, link: &Link, mut timeout: Duration) -> X<()> {
+        while let Some(event) = link.next_event(std::mem::take(&mut timeout))? {
+            self.capture.on_event(link, &event)?;
+            self.receipts.on_event(link, &event);
+        }
+        Ok(())
+    }
+}
+
+impl X11 {
+    pub(super) fn connect(cli: PathBuf) -> X<Self> {
+        let link = Link::open()?;
+        let devices = requirements::extensions(&link)?;
+        requirements::owners(&link)?;
+        // Brings the answers to pings, and wakes a wait when a window or the focus changes.
+        let events = EventMask::SUBSTRUCTURE_NOTIFY | EventMask::PROPERTY_CHANGE;
+        link.conn
+            .change_window_attributes(link.root, &ChangeWindowAttributesAux::new().event_mask(events))?;
+        let (recorder, keyboard, clipboard) =
+            (Recorder::start(&link, devices)?, Keyboard::new(devices), Clipboard::new(cli));
+        let (listeners, hidden, surfaces, buttons_down) = Default::default();
+        Ok(Self { link, devices, recorder, keyboard, clipboard, listeners, hidden, surfaces, buttons_down })
+    }
+
+    fn surface(&self, window: &Window) -> Result<Surface> {
+        self.surfaces.get(&window.id).copied().ok_or_else(|| Error::failed("A window has closed. Try again."))
+    }
+}
+
+impl Drop for X11 {
+    fn drop(&mut self) {
+        // A panic may have left the server frozen, and the clipboard's hand-over needs it running.
+        let _ = self.link.conn.ungrab_server();
+        for button in std::mem::take(&mut self.buttons_down) {
+            let _ = pointer::set_button(&self.link, button, false);
+        }
+        let _ = self.keyboard.release(&self.link);
+        let _ = self.keyboard.return_keys(&self.link);
+        let _ = backend::Windows::unhide(self);
+        let _ = self.link.sync();
+    }
+}
+
+impl backend::Desktop for X11 {
+    fn freeze(&mut self) -> Result<()> {
+        Ok(self.link.freeze()?)
+    }
+
+    fn thaw(&mut self) -> Result<()> {
+        self.link.thaw()?;
+        // Events must not pile up during a long run of input.
+        self.wait(Duration::ZERO)
+    }
+
+    fn wait(&mut self, timeout: Duration) -> Result<()> {
+        Ok(self.listeners.listen(&self.link, timeout)?)
+    }
+
+    fn is_connected(&mut self) -> bool {
+        self.link.sync().is_ok()
+    }
+
+    fn launch(&mut self, launch: &Launch) -> Result<Box<dyn Launched>> {
+        crate::linux::launch::start_app(launch)
+    }
+}
+
+impl backend::Screen for X11 {
+    fn displays(&mut self) -> Result<Vec<Display>> {
+        Ok(windows::displays(&self.link)?)
+    }
+
+    fn prepare(&mut self, window: &Window) -> Result<bool> {
+        let surface = self.surface(window)?;
+        Ok(self.listeners.capture.prepare(&self.link, window, surface)?)
+    }
+
+    fn read(&mut self, window: &Window, area: Rect) -> Result<(Pixels<'_>, Region)> {
+        let surface = self.surface(window)?;
+        Ok(self.listeners.capture.read(&self.link, window, surface, area)?)
+    }
+
+    fn embedded(&mut self, window: &Window) -> Result<Vec<(Rect, Owner)>> {
+        Ok(windows::embedded(&self.link, x_window(window.id))?)
+    }
+}
+
+impl backend::Windows for X11 {
+    fn windows(&mut self) -> Result<Vec<Window>> {
+        let listed = windows::list(&self.link)?;
+        self.listeners.listen(&self.link, Duration::ZERO)?;
+        self.surfaces = listed.iter().map(|it| (it.window.id, it.surface)).collect();
+        Ok(listed.into_iter().map(|it| it.window).collect())
+    }
+
+    fn activate(&mut self, window: WindowId) -> Result<()> {
+        Ok(manager::activate(&self.link, x_window(window))?)
+    }
+
+    fn hide(&mut self, windows: &[WindowId]) -> Result<()> {
+        Ok(self.hidden.hide(&self.link, windows.iter().copied().map(x_window))?)
+    }
+
+    fn unhide(&mut self) -> Result<()> {
+        Ok(std::mem::take(&mut self.hidden)
+            .unhide(&self.link, |timeout| self.listeners.listen(&self.link, timeout))?)
+    }
+}
+
+impl backend::Pointer for X11 {
+    fn position(&mut self) -> Result<Point> {
+        Ok(pointer::position(&self.link)?)
+    }
+
+    fn target_at(&mut self, point: Point) -> Result<Target> {
+        Ok(targets::for_pointer(&self.link, &mut self.recorder, point)?)
+    }
+
+    fn is_button_bound(&mut self, button: Button, point: Point) -> Result<bool> {
+        let (path, (modifiers, any_down)) =
+            (targets::path_to(&self.link, point)?, self.keyboard.modifiers(&self.link)?);
+        Ok(bindings::button_bound(&self.link, &path, pointer::number(button), modifiers, !any_down)?)
+    }
+
+    fn move_to(&mut self, point: Point) -> Result<()> {
+        Ok(pointer::move_to(&self.link, point)?)
+    }
+
+    fn set_button(&mut self, button: Button, down: bool) -> Result<()> {
+        self.buttons_down.retain(|&it| it != button);
+        self.buttons_down.extend(down.then_some(button));
+        Ok(pointer::set_button(&self.link, button, down)?)
+    }
+
+    fn buttons_are_up(&mut self) -> Result<bool> {
+        Ok(pointer::buttons_are_up(&self.link, self.devices)?)
+    }
+}
+
+impl backend::Keyboard for X11 {
+    fn key_target(&mut self) -> Result<Target> {
+        Ok(targets::for_keys(&self.link, &mut self.recorder)?)
+    }
+
+    fn is_chord_bound(&mut self, chord: &Chord) -> Result<bool> {
+        Ok(self.keyboard.is_chord_bound(&self.link, chord)?)
+    }
+
+    fn press(&mut self, chord: &Chord) -> Result<()> {
+        Ok(self.keyboard.press(&self.link, chord)?)
+    }
+
+    fn release(&mut self) -> Result<()> {
+        Ok(self.keyboard.release(&self.link)?)
+    }
+
+    fn type_some(&mut self, text: &str, even_if_bound: bool) -> Result<Typed> {
+        Ok(self.keyboard.type_some(&self.link, text, even_if_bound)?)
+    }
+
+    fn is_short_of_keys(&mut self, text: &str) -> Result<bool> {
+        Ok(self.keyboard.is_short_of_keys(&self.link, text)?)
+    }
+
+    fn has_borrowed_keys(&self) -> bool {
+        self.keyboard.has_borrowed_keys()
+    }
+
+    fn return_keys(&mut self) -> Result<()> {
+        Ok(self.keyboard.return_keys(&self.link)?)
+    }
+}
+
+impl backend::Receipts for X11 {
+    fn gives_receipts(&mut self, window: WindowId) -> Result<bool> {
+        Ok(receipts::answers_pings(&self.link, x_window(window))?)
+    }
+
+    fn ask_receipt(&mut self, window: WindowId) -> Result<()> {
+        Ok(self.listeners.receipts.ask(&self.link, x_window(window), self.keyboard.has_borrowed_keys())?)
+    }
+
+    fn receipt(&mut self) -> Result<Receipt> {
+        Ok(self.listeners.receipts.state(&self.link, &mut self.recorder)?)
+    }
+}
+
+impl backend::Clipboard for X11 {
+    fn read_text(&mut self) -> Result<Option<String>> {
+        Ok(self.clipboard.read_text()?)
+    }
+
+    fn write_text(&mut self, text: &str) -> Result<()> {
+        Ok(self.clipboard.write_text(text)?)
+    }
+
+    fn lend(&mut self, text: &str, reader: &Program) -> Result<bool> {
+        Ok(self.clipboard.lend(text, reader)?)
+    }
+
+    fn loan_was_read(&mut self) -> bool {
+        self.clipboard.loan_was_read()
+    }
+
+    fn end_loan(&mut self) -> Result<()> {
+        Ok(self.clipboard.end_loan()?)
+    }
+}

@@ -1,0 +1,322 @@
+//! Sends keys through XTEST. Locks and the group are set as each key needs, and put back after it.
+
+use std::collections::{BTreeMap, HashSet};
+
+use deskhand_engine::Error;
+use deskhand_engine::backend::Typed;
+use deskhand_engine::keys::{Chord, Keysym, Modifier};
+use x11rb::CURRENT_TIME;
+use x11rb::protocol::xkb::{ConnectionExt as _, GetStateReply};
+use x11rb::protocol::xproto::{
+    ConnectionExt, GrabMode, KEY_PRESS_EVENT, KEY_RELEASE_EVENT, Keycode, ModMask,
+};
+use x11rb::protocol::xtest::ConnectionExt as _;
+
+use super::bindings::{Trigger, keys_bound};
+use super::keymap::{Keymap, Stroke, character, symbol_for};
+use super::link::{ClientId, Link, X};
+use super::requirements::Devices;
+use super::targets::key_path;
+
+pub(super) struct Keyboard {
+    devices: Devices,
+    borrowed: BTreeMap<Keycode, Keysym>,
+    pressed: Option<Pressed>,
+}
+
+struct Pressed {
+    keycodes: Vec<Keycode>,
+    focus: Option<ClientId>,
+    restore: Option<Locks>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Locks {
+    modifiers: u16,
+    group: u8,
+}
+
+/// The keyboard at one moment. Read for each burst, since the layout may change at any time.
+struct Layout {
+    keymap: Keymap,
+    found: Locks,
+    /// Only Num Lock stays on while we send.
+    working: Locks,
+    strokes: Vec<(Keysym, Stroke)>,
+}
+
+/// Keys to press in order, and the symbols that spare keys must carry first.
+#[derive(Default)]
+struct Plan {
+    strokes: Vec<Stroke>,
+    loans: BTreeMap<Keycode, Keysym>,
+}
+
+impl Keyboard {
+    pub(super) fn new(devices: Devices) -> Self {
+        Self { devices, borrowed: BTreeMap::new(), pressed: None }
+    }
+
+    pub(super) fn has_borrowed_keys(&self) -> bool {
+        !self.borrowed.is_empty()
+    }
+
+    /// The modifiers in force, and whether any of them is a key that is down.
+    pub(super) fn modifiers(&self, link: &Link) -> X<(u16, bool)> {
+        let state = self.state(link)?;
+        Ok((state.mods.into(), u16::from(state.base_mods) != 0))
+    }
+
+    pub(super) fn is_chord_bound(&self, link: &Link, chord: &Chord) -> X<bool> {
+        let layout = self.layout(link)?;
+        let keycodes = press_order(&self.plan_chord(&layout, chord)?.strokes);
+        Ok(keys_bound(link, &key_path(link)?, &layout.triggers(&keycodes))?.contains(&true))
+    }
+
+    pub(super) fn press(&mut self, link: &Link, chord: &Chord) -> X<()> {
+        let layout = self.layout(link)?;
+        let plan = self.plan_chord(&layout, chord)?;
+        self.borrow(link, &plan.loans)?;
+        let locks =
+            Locks { group: plan.strokes.last().map_or(layout.found.group, |it| it.group), ..layout.working };
+        // A chord with a lock key is meant to change the locks.
+        let is_lock = |key: &Keysym| {
+            matches!(*key, Keysym::Caps_Lock | Keysym::Num_Lock | Keysym::Shift_Lock | Keysym::ISO_Next_Group)
+        };
+        let restore = (!chord.keys().iter().any(is_lock)).then_some(layout.found);
+        let keycodes = press_order(&plan.strokes);
+        self.pressed = Some(Pressed { keycodes: keycodes.clone(), focus: focused_client(link)?, restore });
+        for keycode in keycodes {
+            // Before each key, since modifiers such as ctrl+shift may be set to switch the layout.
+            if restore.is_some() {
+                self.set_locks(link, locks)?;
+            }
+            send(link, keycode, true)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn release(&mut self, link: &Link) -> X<()> {
+        let Some(pressed) = self.pressed.take() else { return Ok(()) };
+        link.frozen(|| {
+            let focus_moved = focused_client(link)? != pressed.focus;
+            if focus_moved {
+                // The releases then come to us. If another client holds a grab, there is no keeping them from it.
+                link.conn
+                    .grab_keyboard(false, link.root, CURRENT_TIME, GrabMode::ASYNC, GrabMode::ASYNC)?
+                    .reply()?;
+            }
+            pressed.keycodes.iter().rev().try_for_each(|&keycode| send(link, keycode, false))?;
+            if focus_moved {
+                link.conn.ungrab_keyboard(CURRENT_TIME)?;
+            }
+            pressed.restore.map_or(Ok(()), |locks| self.set_locks(link, locks))
+        })
+    }
+
+    pub(super) fn type_some(&mut self, link: &Link, text: &str, even_if_bound: bool) -> X<Typed> {
+        let layout = self.layout(link)?;
+        let by_character = layout.by_character();
+        let mut plan = Plan::default();
+        for c in text.chars() {
+            let Some(stroke) =
+                self.plan_key(&layout, &mut plan, by_character.get(&c).copied(), symbol_for(c))
+            else {
+                break;
+            };
+            plan.strokes.push(stroke);
+        }
+        if plan.strokes.is_empty() {
+            return if self.has_borrowed_keys() { Ok(Typed::OutOfKeys) } else { Err(no_spare_key().into()) };
+        }
+        if !even_if_bound {
+            let triggers = |stroke: &Stroke| layout.triggers(&press_order(&[*stroke]));
+            let distinct: Vec<Trigger> =
+                plan.strokes.iter().flat_map(triggers).collect::<HashSet<_>>().into_iter().collect();
+            let verdicts = keys_bound(link, &key_path(link)?, &distinct)?;
+            let bound: Vec<Trigger> =
+                std::iter::zip(distinct, verdicts).filter_map(|(it, bound)| bound.then_some(it)).collect();
+            match plan.strokes.iter().position(|stroke| triggers(stroke).iter().any(|it| bound.contains(it)))
+            {
+                Some(0) => return Ok(Typed::Bound),
+                Some(free) => plan.strokes.truncate(free),
+                None => {}
+            }
+        }
+        self.borrow(link, &plan.loans)?;
+        let mut locks = layout.found;
+        for stroke in &plan.strokes {
+            let needed = Locks { group: stroke.group, ..layout.working };
+            if std::mem::replace(&mut locks, needed) != needed {
+                self.set_locks(link, needed)?;
+            }
+            let keycodes = press_order(&[*stroke]);
+            keycodes.iter().try_for_each(|&keycode| send(link, keycode, true))?;
+            keycodes.iter().rev().try_for_each(|&keycode| send(link, keycode, false))?;
+        }
+        if locks != layout.found {
+            self.set_locks(link, layout.found)?;
+        }
+        Ok(Typed::Bytes(text.chars().take(plan.strokes.len()).map(char::len_utf8).sum()))
+    }
+
+    pub(super) fn is_short_of_keys(&self, link: &Link, text: &str) -> X<bool> {
+        if text.is_ascii() {
+            return Ok(false);
+        }
+        let layout = self.layout_regardless(link, &self.state(link)?)?;
+        let by_character = layout.by_character();
+        let is_own =
+            |c: &char| by_character.get(c).is_some_and(|stroke| !self.borrowed.contains_key(&stroke.keycode));
+        let missing: HashSet<char> = text.chars().filter(|c| !is_own(c)).collect();
+        Ok(missing.len() > layout.keymap.spare_keys().count() + self.borrowed.len())
+    }
+
+    pub(super) fn return_keys(&mut self, link: &Link) -> X<()> {
+        let borrowed = std::mem::take(&mut self.borrowed);
+        link.frozen(|| borrowed.into_keys().try_for_each(|keycode| assign(link, keycode, Keysym::NoSymbol)))
+    }
+
+    fn plan_chord(&self, layout: &Layout, chord: &Chord) -> X<Plan> {
+        let mut plan = Plan::default();
+        let mut group = None;
+        for &symbol in chord.keys() {
+            let stroke = if let Some(modifier) = Modifier::of(symbol) {
+                let twins = layout
+                    .strokes
+                    .iter()
+                    .filter(|(it, stroke)| Modifier::of(*it) == Some(modifier) && stroke.held == [None; 2]);
+                let (_, stroke) = twins.min_by_key(|(it, _)| *it != symbol).ok_or_else(|| {
+                    Error::unsupported(format!("The keyboard layout has no {modifier:?} key."))
+                })?;
+                *stroke
+            } else {
+                let gives =
+                    |it: Keysym| it == symbol || character(it).is_some_and(|c| Some(c) == character(symbol));
+                let own = layout
+                    .strokes
+                    .iter()
+                    .find(|(it, stroke)| gives(*it) && group.is_none_or(|group| group == stroke.group));
+                let stroke = self
+                    .plan_key(layout, &mut plan, own.map(|&(_, stroke)| stroke), symbol)
+                    .ok_or_else(no_spare_key)?;
+                Stroke { group: *group.get_or_insert(stroke.group), ..stroke }
+            };
+            plan.strokes.push(stroke);
+        }
+        Ok(plan)
+    }
+
+    /// The layout's own stroke if it has one, or else a spare key. `None` when those have run out.
+    fn plan_key(
+        &self,
+        layout: &Layout,
+        plan: &mut Plan,
+        own: Option<Stroke>,
+        symbol: Keysym,
+    ) -> Option<Stroke> {
+        if let Some(stroke) = own.filter(|stroke| !self.borrowed.contains_key(&stroke.keycode)) {
+            return Some(stroke);
+        }
+        let lent = plan
+            .loans
+            .iter()
+            .chain(&self.borrowed)
+            .find(|&(_, &it)| it == symbol)
+            .map(|(&keycode, _)| keycode);
+        let keycode =
+            lent.or_else(|| layout.keymap.spare_keys().find(|keycode| !plan.loans.contains_key(keycode)))?;
+        // Assigned anew even if already borrowed: the app then reads the keymap, which serves as its receipt.
+        plan.loans.insert(keycode, symbol);
+        Some(Stroke { keycode, group: layout.found.group, held: [None; 2] })
+    }
+
+    fn borrow(&mut self, link: &Link, loans: &BTreeMap<Keycode, Keysym>) -> X<()> {
+        self.borrowed.extend(loans);
+        loans.iter().try_for_each(|(&keycode, &symbol)| assign(link, keycode, symbol))
+    }
+
+    fn state(&self, link: &Link) -> X<GetStateReply> {
+        Ok(link.conn.xkb_get_state(self.devices.keyboard)?.reply()?)
+    }
+
+    fn layout(&self, link: &Link) -> X<Layout> {
+        let state = self.state(link)?;
+        if u16::from(state.base_mods) != 0 || state.base_group != 0 {
+            return Err(Error::busy("The person is holding a modifier key. Try again in a moment.").into());
+        }
+        self.layout_regardless(link, &state)
+    }
+
+    fn layout_regardless(&self, link: &Link, state: &GetStateReply) -> X<Layout> {
+        let keymap = Keymap::read(link, self.devices.test_keyboard)?;
+        let found = Locks { modifiers: state.locked_mods.into(), group: state.locked_group.into() };
+        let working = Locks { modifiers: found.modifiers & keymap.num_lock(), ..found };
+        if u16::from(state.latched_mods) != 0 || state.latched_group != 0 {
+            self.set_locks(link, found)?;
+        }
+        Ok(Layout { strokes: keymap.strokes(found.group, working.modifiers), keymap, found, working })
+    }
+
+    /// Also ends any latch, such as a sticky Shift.
+    fn set_locks(&self, link: &Link, locks: Locks) -> X<()> {
+        let all = ModMask::from(0xffu16);
+        link.conn.xkb_latch_lock_state(
+            self.devices.keyboard,
+            all,
+            locks.modifiers.into(),
+            true,
+            locks.group.into(),
+            all,
+            true,
+            0,
+        )?;
+        Ok(())
+    }
+}
+
+impl Layout {
+    fn by_character(&self) -> BTreeMap<char, Stroke> {
+        // Reversed, so that the plainest stroke is the one that stays.
+        self.strokes.iter().rev().filter_map(|&(symbol, stroke)| Some((character(symbol)?, stroke))).collect()
+    }
+
+    /// Each key with the modifiers that are down when its turn comes.
+    fn triggers(&self, keycodes: &[Keycode]) -> Vec<Trigger> {
+        let trigger = |down: &mut u16, &keycode: &Keycode| {
+            Some((keycode, std::mem::replace(down, *down | self.keymap.mask(keycode))))
+        };
+        keycodes.iter().scan(self.working.modifiers, trigger).collect()
+    }
+}
+
+fn press_order(strokes: &[Stroke]) -> Vec<Keycode> {
+    let mut keycodes = Vec::new();
+    for keycode in strokes.iter().flat_map(|stroke| stroke.held.into_iter().flatten().chain([stroke.keycode]))
+    {
+        if !keycodes.contains(&keycode) {
+            keycodes.push(keycode);
+        }
+    }
+    keycodes
+}
+
+fn send(link: &Link, keycode: Keycode, down: bool) -> X<()> {
+    let event = if down { KEY_PRESS_EVENT } else { KEY_RELEASE_EVENT };
+    link.conn.xtest_fake_input(event, keycode, CURRENT_TIME, link.root, 0, 0, 0)?;
+    Ok(())
+}
+
+/// On both levels, or the server would make a capital letter's key give the small one.
+fn assign(link: &Link, keycode: Keycode, symbol: Keysym) -> X<()> {
+    link.conn.change_keyboard_mapping(1, keycode, 2, &[symbol.raw(); 2])?;
+    Ok(())
+}
+
+fn focused_client(link: &Link) -> X<Option<ClientId>> {
+    Ok(key_path(link)?.last().map(|&window| link.client_of(window)))
+}
+
+fn no_spare_key() -> Error {
+    Error::unsupported("The keyboard layout lacks that character, and has no spare key to carry it.")
+}

@@ -1,0 +1,116 @@
+//! What the X server must offer. Connecting and `doctor` make the same checks.
+
+use deskhand_engine::Error;
+use x11rb::connection::{Connection, RequestConnection};
+use x11rb::protocol::composite::ConnectionExt as _;
+use x11rb::protocol::damage::ConnectionExt as _;
+use x11rb::protocol::randr::ConnectionExt as _;
+use x11rb::protocol::xfixes::ConnectionExt as _;
+use x11rb::protocol::xinput::{ConnectionExt as _, Device, DeviceId};
+use x11rb::protocol::xkb::ConnectionExt as _;
+
+use super::link::{Link, X};
+use super::owners::Owners;
+use crate::Check;
+use crate::linux::{identity, wayland};
+
+const EXTENSIONS: [&str; 11] = [
+    "Composite",
+    "DAMAGE",
+    "MIT-SHM",
+    "RANDR",
+    "RECORD",
+    "SHAPE",
+    "X-Resource",
+    "XFIXES",
+    "XInputExtension",
+    "XKEYBOARD",
+    "XTEST",
+];
+
+/// The XInput ids of the devices that our input goes through.
+#[derive(Clone, Copy)]
+pub(super) struct Devices {
+    pub pointer: DeviceId,
+    pub keyboard: DeviceId,
+    /// Has a keymap of its own, which apps switch to when it sends a key.
+    pub test_keyboard: DeviceId,
+}
+
+pub(in crate::linux) fn checks() -> Vec<Check> {
+    let check = |name, result: X<String>| Check::new(name, result.map_err(Error::from));
+    let link = match Link::open() {
+        Ok(link) => link,
+        Err(fault) => return vec![check("X server", Err(fault))],
+    };
+    let vendor = String::from_utf8_lossy(&link.conn.setup().vendor).into_owned();
+    let mut checks = vec![
+        check("X server", Ok(vendor)),
+        check("X extensions", extensions(&link).map(|_| EXTENSIONS.join(", "))),
+    ];
+    if checks.iter().all(|check| check.ok) {
+        checks.push(check(
+            "Window owners",
+            owners(&link).map(|_| "the X server names each window's process".into()),
+        ));
+        checks.push(check("Window manager", manager(&link)));
+    }
+    checks
+}
+
+/// Also agrees on each extension's version, without which the server refuses its requests.
+pub(super) fn extensions(link: &Link) -> X<Devices> {
+    let conn = &link.conn;
+    EXTENSIONS.into_iter().try_for_each(|name| conn.prefetch_extension_information(name))?;
+    for name in EXTENSIONS {
+        if conn.extension_information(name)?.is_none() {
+            let cause =
+                format!("The X server lacks the {name} extension. Start it with `+extension {name}`.");
+            return Err(Error::unsupported(cause).into());
+        }
+    }
+    conn.xfixes_query_version(5, 0)?;
+    conn.composite_query_version(0, 4)?;
+    conn.damage_query_version(1, 1)?;
+    conn.randr_query_version(1, 5)?;
+    conn.xkb_use_extension(1, 0)?;
+    conn.xinput_xi_query_version(2, 2)?;
+    let devices = conn.xinput_xi_query_device(Device::ALL)?.reply()?.infos;
+    // Xwayland before 23.1 has no extension of its name, but names its devices.
+    if conn.extension_information("XWAYLAND")?.is_some()
+        || devices.iter().any(|it| it.name.starts_with(b"xwayland-"))
+    {
+        return Err(wayland().into());
+    }
+    let id = |name: &str| {
+        let device =
+            devices.iter().find(|device| device.name == name.as_bytes()).map(|device| device.deviceid);
+        device.ok_or_else(|| {
+            Error::unsupported(format!("The X server has no \"{name}\". Deskhand needs X.Org."))
+        })
+    };
+    Ok(Devices {
+        pointer: id("Virtual core pointer")?,
+        keyboard: id("Virtual core keyboard")?,
+        test_keyboard: id("Virtual core XTEST keyboard")?,
+    })
+}
+
+pub(super) fn owners(link: &Link) -> X<Owners> {
+    let owners = Owners::read(link)?;
+    if owners.can_tell() {
+        return Ok(owners);
+    }
+    Err(Error::unsupported(
+        "The X server cannot say which process owns a window, so grants could not hold. Run Deskhand on the same \
+         machine and in the same container as the X server, not over SSH or TCP.",
+    )
+    .into())
+}
+
+fn manager(link: &Link) -> X<String> {
+    let pid = Owners::read(link)?.manager().ok_or_else(|| {
+        Error::unsupported("No window manager that follows EWMH runs, so apps cannot be brought forward. Start one, such as openbox.")
+    })?;
+    Ok(identity::of_process(pid).map_or_else(|| format!("process {pid}"), |program| program.short_name()))
+}

@@ -1,0 +1,86 @@
+//! What a person can allow.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+/// How far a grant of one app goes. Each level includes the ones before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Access {
+    View,
+    Click,
+    #[default]
+    Full,
+}
+
+impl Access {
+    pub const ALL: [Self; 3] = [Self::View, Self::Click, Self::Full];
+
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::View => "view",
+            Self::Click => "click",
+            Self::Full => "full",
+        }
+    }
+}
+
+/// Something that no app grant includes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Permission {
+    ClipboardRead,
+    ClipboardWrite,
+    SystemKeys,
+}
+
+impl Permission {
+    pub const ALL: [Self; 3] = [Self::ClipboardRead, Self::ClipboardWrite, Self::SystemKeys];
+
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::ClipboardRead => "clipboard_read",
+            Self::ClipboardWrite => "clipboard_write",
+            Self::SystemKeys => "system_keys",
+        }
+    }
+
+    /// For the person who is asked.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::ClipboardRead => "Read the clipboard",
+            Self::ClipboardWrite => "Write to the clipboard",
+            Self::SystemKeys => "Use system shortcuts",
+        }
+    }
+
+    pub fn explanation(self) -> &'static str {
+        match self {
+            Self::ClipboardRead => "Whatever you have copied in any app, passwords included.",
+            Self::ClipboardWrite => "Replace what you have copied.",
+            Self::SystemKeys => "Switch or close windows, lock the screen, log out, run commands.",
+        }
+    }
+}
+
+/// The least that a session must hold to call a tool.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Need {
+    Nothing,
+    App(Access),
+    Permission(Permission),
+}
+
+impl fmt::Display for Access {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl fmt::Display for Permission {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}

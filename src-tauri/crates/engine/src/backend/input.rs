@@ -1,0 +1,103 @@
+use super::{Owner, WindowId};
+use crate::Result;
+use crate::geometry::Point;
+use crate::keys::Chord;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Button {
+    Left,
+    Middle,
+    Right,
+    WheelUp,
+    WheelDown,
+    WheelLeft,
+    WheelRight,
+}
+
+impl Button {
+    pub fn is_wheel(self) -> bool {
+        !matches!(self, Self::Left | Self::Middle | Self::Right)
+    }
+}
+
+/// Who would receive an event that was sent now.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Target {
+    pub owner: Owner,
+    pub window: Option<WindowId>,
+    /// On a title bar or border that the window manager draws for `window`.
+    pub on_frame: bool,
+    /// Set while a program has captured the device, as an open menu does.
+    pub captor: Option<Owner>,
+}
+
+pub trait Pointer {
+    fn position(&mut self) -> Result<Point>;
+
+    fn target_at(&mut self, point: Point) -> Result<Target>;
+
+    /// Whether the desktop or another app has bound this button, with the modifiers now down, at `point`.
+    fn is_button_bound(&mut self, button: Button, point: Point) -> Result<bool>;
+
+    fn move_to(&mut self, point: Point) -> Result<()>;
+
+    /// `Left` is the primary button, also where the person has swapped them.
+    fn set_button(&mut self, button: Button, down: bool) -> Result<()>;
+
+    /// False while the window manager still holds back a click that was sent.
+    fn buttons_are_up(&mut self) -> Result<bool>;
+}
+
+/// How far [`Keyboard::type_some`] came.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Typed {
+    /// This many bytes from the start of the text, at least one character.
+    Bytes(usize),
+    /// Nothing: all spare keys are on loan. Get a [`Receipt`], then call [`Keyboard::return_keys`].
+    OutOfKeys,
+    /// Nothing: the desktop or another app has bound the first character's key.
+    Bound,
+}
+
+pub trait Keyboard {
+    fn key_target(&mut self) -> Result<Target>;
+
+    /// Whether the desktop or another app has bound the chord, or a step on the way to it.
+    fn is_chord_bound(&mut self, chord: &Chord) -> Result<bool>;
+
+    fn press(&mut self, chord: &Chord) -> Result<()>;
+
+    /// Releases all that [`Self::press`] pressed, unseen by any app that has taken the focus since.
+    fn release(&mut self) -> Result<()>;
+
+    /// Types the start of `text`, whatever the layout and locks. It may borrow spare keys for characters
+    /// that the layout lacks.
+    fn type_some(&mut self, text: &str, even_if_bound: bool) -> Result<Typed>;
+
+    /// Whether `text` needs more spare keys than there are, which makes typing it slow.
+    fn is_short_of_keys(&mut self, text: &str) -> Result<bool>;
+
+    fn has_borrowed_keys(&self) -> bool;
+
+    /// An app that has yet to read a borrowed key would then lose that character.
+    fn return_keys(&mut self) -> Result<()>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Receipt {
+    Waiting,
+    /// The app has read all input sent before the receipt was asked for, or its window has closed.
+    Read,
+    /// The app has no way to say.
+    Unavailable,
+}
+
+pub trait Receipts {
+    /// Whether the window's app answers for itself, rather than leaving the back end to infer it.
+    fn gives_receipts(&mut self, window: WindowId) -> Result<bool>;
+
+    /// Replaces any earlier request.
+    fn ask_receipt(&mut self, window: WindowId) -> Result<()>;
+
+    fn receipt(&mut self) -> Result<Receipt>;
+}

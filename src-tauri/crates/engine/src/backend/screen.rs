@@ -1,0 +1,78 @@
+use crate::Result;
+use crate::apps::Program;
+use crate::geometry::{Rect, Region};
+use crate::imaging::Pixels;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Display {
+    pub name: String,
+    pub bounds: Rect,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct WindowId(pub u64);
+
+/// Whose a window is, by the word of the OS and never by its own.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Owner {
+    Program(Program),
+    Deskhand,
+    /// The window manager or shell.
+    System,
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// A window or dialog that can take the focus.
+    Normal,
+    /// A menu, tooltip, notification or panel.
+    Overlay,
+    /// The wallpaper and its icons.
+    Desktop,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Window {
+    pub id: WindowId,
+    pub owner: Owner,
+    pub kind: Kind,
+    /// False when minimized or on another workspace.
+    pub visible: bool,
+    /// With its title bar and borders.
+    pub bounds: Rect,
+    /// The part of `bounds` that is drawn.
+    pub shape: Region,
+    /// The box around all of it that takes clicks. `None` for a click-through overlay.
+    pub takes_clicks: Option<Rect>,
+    pub translucent: bool,
+}
+
+pub trait Screen {
+    /// The primary display first.
+    fn displays(&mut self) -> Result<Vec<Display>>;
+
+    /// Gets a window ready for [`Self::read`]. False means that it is still drawing and is worth a wait.
+    fn prepare(&mut self, window: &Window) -> Result<bool>;
+
+    /// The window's own pixels within `area`, whatever covers it, and the part of them that its owner
+    /// did not draw. That part may hold anything and must not be shown.
+    fn read(&mut self, window: &Window, area: Rect) -> Result<(Pixels<'_>, Region)>;
+
+    /// The parts of a window that other programs draw, with their owners.
+    fn embedded(&mut self, window: &Window) -> Result<Vec<(Rect, Owner)>>;
+}
+
+pub trait Windows {
+    /// Bottom to top.
+    fn windows(&mut self) -> Result<Vec<Window>>;
+
+    /// Asks for the window to be shown, raised and focused. It may take a moment.
+    fn activate(&mut self, window: WindowId) -> Result<()>;
+
+    /// Asks for the windows to be minimized, until [`Self::unhide`].
+    fn hide(&mut self, windows: &[WindowId]) -> Result<()>;
+
+    /// Puts all hidden windows back as they were.
+    fn unhide(&mut self) -> Result<()>;
+}

@@ -1,0 +1,117 @@
+//! Changes to the file. They are made in its syntax tree, so all else in it stays byte for byte.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use jsonc_parser::ParseOptions;
+use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode};
+use serde::Deserialize;
+use ts_rs::TS;
+
+use super::{BOM, Config, PreauthorizedApp, read};
+use crate::access::Permission;
+use crate::apps::same_id;
+use crate::paths::{Paths, create_private_folder, file_error, open_private};
+use crate::{Error, Result};
+
+#[derive(Clone, Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Edit {
+    Enabled(bool),
+    /// Adds the app, or changes its level.
+    SetApp(PreauthorizedApp),
+    RemoveApp(String),
+    SetPermission(Permission, bool),
+}
+
+/// Applies the edits to the file as it is now, and returns what it then says.
+pub fn apply(paths: &Paths, edits: &[Edit]) -> Result<Config> {
+    let lock_path = paths.state().join("config.lock");
+    let lock = open_private(&lock_path)?;
+    lock.lock().map_err(|error| file_error("lock", &lock_path, &error))?;
+
+    let path = paths.config();
+    let before = read(&path)?.unwrap_or_else(|| "{\n}\n".into());
+    Config::parse(&before, &path)?;
+    let (bom, json) = before.strip_prefix(BOM).map_or(("", before.as_str()), |json| (BOM, json));
+    let root = CstRootNode::parse(json, &ParseOptions::default())
+        .map_err(|error| Error::failed(format!("Cannot edit {}: {error}.", path.display())))?;
+    for edit in edits {
+        edit.apply_to(&root.object_value_or_set());
+    }
+    let after = format!("{bom}{root}");
+    let config = Config::parse(&after, &path)?;
+    if after != before {
+        replace(&link_target(&path), &after).map_err(|error| file_error("write", &path, &error))?;
+    }
+    Ok(config)
+}
+
+impl Edit {
+    fn apply_to(&self, root: &CstObject) {
+        let apps = || root.array_value_or_set("preauthorizedApps");
+        match self {
+            Self::Enabled(enabled) => set(root, "enabled", (*enabled).into()),
+            Self::RemoveApp(id) => entries_for(&apps(), id).into_iter().for_each(CstObject::remove),
+            Self::SetApp(app) => {
+                let entries = entries_for(&apps(), &app.id);
+                entries.iter().for_each(|entry| set(entry, "access", app.access.name().into()));
+                if entries.is_empty() {
+                    let fields =
+                        [("id", app.id.as_str()), ("name", &app.name), ("access", app.access.name())];
+                    apps().append(CstInputValue::Object(
+                        fields.map(|(key, text)| (key.into(), text.into())).into(),
+                    ));
+                }
+            }
+            Self::SetPermission(permission, allowed) => {
+                let list = root.array_value_or_set("preauthorizedPermissions");
+                let mut present = list.elements();
+                present.retain(|node| string(node).as_deref() == Some(permission.name()));
+                if !allowed {
+                    present.into_iter().for_each(CstNode::remove);
+                } else if present.is_empty() {
+                    list.append(permission.name().into());
+                }
+            }
+        }
+    }
+}
+
+fn set(object: &CstObject, key: &str, value: CstInputValue) {
+    match object.get(key) {
+        Some(property) => property.set_value(value),
+        None => drop(object.append(key, value)),
+    }
+}
+
+fn string(node: &CstNode) -> Option<String> {
+    node.as_string_lit()?.decoded_value().ok()
+}
+
+fn entries_for(apps: &CstArray, id: &str) -> Vec<CstObject> {
+    let id_of = |entry: &CstObject| string(&entry.get("id")?.value()?);
+    let entries = apps.elements().into_iter().filter_map(|node| node.as_object());
+    entries.filter(|entry| id_of(entry).is_some_and(|it| same_id(&it, id))).collect()
+}
+
+/// Follows symlinks by hand, since the last target need not exist yet.
+pub(super) fn link_target(path: &Path) -> PathBuf {
+    let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+    std::iter::successors(Some(path.to_owned()), follow).take(40).last().unwrap_or_default()
+}
+
+/// Readers see the old text or the new, never a part.
+fn replace(path: &Path, text: &str) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    create_private_folder(folder)?;
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    if let Ok(existing) = fs::metadata(path) {
+        file.as_file().set_permissions(existing.permissions())?;
+    }
+    file.write_all(text.as_bytes())?;
+    file.as_file().sync_all()?;
+    file.persist(path)?;
+    Ok(())
+}

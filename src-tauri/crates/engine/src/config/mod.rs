@@ -1,0 +1,107 @@
+//! `computer-use-config.json`: reading it here, changing it in `edit`, following it in `watch`.
+
+mod edit;
+mod object;
+#[cfg(test)]
+mod tests;
+mod watch;
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::{ErrorKind, Read};
+use std::path::Path;
+
+pub use edit::{Edit, apply};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+pub(crate) use watch::Watch;
+
+use crate::access::{Access, Permission};
+use crate::imaging::ImageLimits;
+use crate::paths::file_error;
+use crate::text::one_line;
+use crate::{Error, Result};
+
+const MAX_BYTES: u64 = 16 << 20;
+const BOM: &str = "\u{feff}";
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Config {
+    pub enabled: bool,
+    #[serde(deserialize_with = "object::many")]
+    pub preauthorized_apps: Vec<PreauthorizedApp>,
+    pub preauthorized_permissions: BTreeSet<Permission>,
+    pub pixel_validation: bool,
+    #[serde(deserialize_with = "object::one")]
+    pub image_limits: ImageLimits,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            enabled: true,
+            preauthorized_apps: Vec::new(),
+            preauthorized_permissions: BTreeSet::new(),
+            pixel_validation: false,
+            image_limits: ImageLimits::default(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct PreauthorizedApp {
+    pub id: String,
+    /// For people who read the file. It identifies nothing.
+    #[serde(default)]
+    pub name: String,
+    #[serde(default)]
+    pub access: Access,
+}
+
+impl Config {
+    /// No file means the defaults. A file that cannot be understood is an error, which turns computer use off.
+    pub fn load(path: &Path) -> Result<Self> {
+        read(path)?.map_or_else(|| Ok(Self::default()), |text| Self::parse(&text, path))
+    }
+
+    fn parse(text: &str, path: &Path) -> Result<Self> {
+        let json = text.strip_prefix(BOM).unwrap_or(text);
+        serde_json::from_str(json).map(|object::Object(config)| config).map_err(|error| {
+            let (line, column) = (error.line(), error.column());
+            let cause = error.to_string().replace(&format!(" at line {line} column {column}"), "");
+            let cause = match json
+                .lines()
+                .nth(line.saturating_sub(1))
+                .and_then(|it| it.get(column.saturating_sub(1)..))
+            {
+                _ if json.trim().is_empty() => "the file is empty".into(),
+                Some(rest) if error.is_syntax() && rest.starts_with(['/', '#']) => {
+                    "JSON has no comments".into()
+                }
+                _ => one_line(&cause, 200),
+            };
+            not_understood(path, &format!("at line {line}, column {column}: {cause}"))
+        })
+    }
+}
+
+fn read(path: &Path) -> Result<Option<String>> {
+    let mut text = String::new();
+    match File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_string(&mut text)) {
+        Ok(length) if length as u64 > MAX_BYTES => Err(not_understood(path, "as it is larger than 16 MB")),
+        Ok(_) => Ok(Some(text)),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        Err(error) if error.kind() == ErrorKind::InvalidData => {
+            Err(not_understood(path, "as it is not saved as UTF-8"))
+        }
+        Err(error) => Err(file_error("read", path, &error)),
+    }
+}
+
+fn not_understood(path: &Path, cause: &str) -> Error {
+    Error::failed(format!(
+        "{} cannot be understood {cause}. Fix or delete that file; Deskhand leaves it as it is.",
+        path.display()
+    ))
+}

@@ -1,0 +1,131 @@
+use std::time::{Duration, Instant};
+
+use super::pass::Role;
+use super::{Delivery, Door, RECEIPT_PATIENCE};
+use crate::access::Access;
+use crate::backend::{Owner, Receipt, Target, WindowId};
+use crate::grants::Grant;
+use crate::keys::{Chord, Keysym};
+use crate::{Error, Result};
+
+/// Long enough for an app that polls the keyboard to see a key down.
+const TAP: Duration = Duration::from_millis(12);
+/// How long typing waits for a busy app before it gives up.
+pub(super) const READING_PATIENCE: Duration = Duration::from_secs(10);
+
+/// Where keys go at one moment.
+#[derive(Clone, PartialEq)]
+pub(super) struct Focus {
+    pub grant: Grant,
+    pub owner: Owner,
+    pub window: Option<WindowId>,
+}
+
+impl Door<'_> {
+    pub(crate) fn tap(&mut self, chord: &Chord) -> Result<Delivery> {
+        if self.leave_frame_menu(chord)? {
+            return Ok(Delivery { app: "the window's menu".into(), unread: false });
+        }
+        self.stroke(chord, TAP).map(|(delivery, _)| delivery)
+    }
+
+    pub(crate) fn hold(&mut self, chord: &Chord, duration: Duration) -> Result<Delivery> {
+        match self.stroke(chord, duration)? {
+            (delivery, None) => Ok(delivery),
+            (_, Some(held)) => Err(Error::failed(format!(
+                "The focus moved after {:.2} s, so the key was let go early. Take a screenshot.",
+                held.as_secs_f64()
+            ))),
+        }
+    }
+
+    /// Also returns how long the keys were down, if a change of focus cut that short.
+    fn stroke(&mut self, chord: &Chord, duration: Duration) -> Result<(Delivery, Option<Duration>)> {
+        self.check_chord(chord)?;
+        let pressed = self.send(|door| door.press(chord));
+        let start = Instant::now();
+        let locks = self.rig.locks.clone();
+        let held = pressed.and_then(|focus| {
+            let moved = self.until(duration, |desktop| {
+                locks.clear_input()?;
+                Ok(receiver(&desktop.key_target()?) != &focus.owner)
+            })?;
+            Ok((focus, moved.then(|| start.elapsed())))
+        });
+        self.rig.desktop.release()?;
+        let window = held.as_ref().ok().and_then(|(focus, _)| focus.window);
+        self.return_keys(window)?;
+        let (focus, cut_short) = held?;
+        Ok((self.delivered(focus.grant.app.name.clone(), window)?, cut_short))
+    }
+
+    /// A click on a title bar can open the window manager's menu, which blocks all else. Escape closes it.
+    fn leave_frame_menu(&mut self, chord: &Chord) -> Result<bool> {
+        if !self.rig.clicked_frame || chord.keys() != [Keysym::Escape] {
+            return Ok(false);
+        }
+        self.rig.clicked_frame = false;
+        self.send(|door| {
+            let target = door.rig.desktop.key_target()?;
+            if target.captor != Some(Owner::System) {
+                return Ok(false);
+            }
+            door.rig.desktop.press(chord)?;
+            door.rig.desktop.release().map(|()| true)
+        })
+    }
+
+    pub(super) fn check_chord(&self, chord: &Chord) -> Result<()> {
+        if chord.acts_on_system() {
+            self.pass.require_system_keys("Those keys act on the system, not on one app.")?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn check_focus(&mut self) -> Result<Focus> {
+        let target = self.rig.desktop.key_target()?;
+        let role = if target.captor.is_some() { Role::Captor } else { Role::Focused };
+        let grant = self.pass.require_owner(receiver(&target), Access::Full, role)?.clone();
+        let window = target.window.filter(|_| receiver(&target) == &target.owner);
+        Ok(Focus { grant, owner: receiver(&target).clone(), window })
+    }
+
+    /// Part of a burst.
+    pub(super) fn press(&mut self, chord: &Chord) -> Result<Focus> {
+        let focus = self.check_focus()?;
+        if let Err(refusal) =
+            self.pass.require_system_keys("The desktop or another app has bound those keys.")
+            && self.rig.desktop.is_chord_bound(chord)?
+        {
+            return Err(refusal);
+        }
+        self.rig.desktop.press(chord).map(|()| focus)
+    }
+
+    /// Gives back borrowed keys once the app has read them, or at the latest when the wait ends.
+    pub(super) fn return_keys(&mut self, window: Option<WindowId>) -> Result<()> {
+        if !self.rig.desktop.has_borrowed_keys() {
+            return Ok(());
+        }
+        let read = self.await_reading(window);
+        if read.is_err() && self.pass.check().is_err() {
+            // The call is over, but an app that is keeping up should still get the keys already counted.
+            self.rig.until(RECEIPT_PATIENCE / 40, |desktop| Ok(desktop.receipt()? != Receipt::Waiting))?;
+        }
+        self.rig.desktop.return_keys().and(read)
+    }
+
+    pub(super) fn await_reading(&mut self, window: Option<WindowId>) -> Result<()> {
+        match self.receipt(window, READING_PATIENCE)? {
+            Receipt::Waiting => Err(Error::failed(
+                "The app has read no input for 10 s, so the last keys may arrive late or not at all. \
+                 Take a screenshot before you send more.",
+            )),
+            Receipt::Read | Receipt::Unavailable => Ok(()),
+        }
+    }
+}
+
+fn receiver(target: &Target) -> &Owner {
+    target.captor.as_ref().unwrap_or(&target.owner)
+}

@@ -1,0 +1,138 @@
+//! The only way to a back end. `Rig::desktop` is private to this module, and each method that reads pixels
+//! or sends input checks the session's grants at that moment.
+
+mod clipboard;
+mod keyboard;
+mod pass;
+mod pointer;
+mod sight;
+mod typing;
+mod windows;
+
+use std::time::{Duration, Instant};
+
+pub(crate) use pass::Pass;
+pub(crate) use sight::Picture;
+
+use crate::access::Need;
+use crate::backend::{Desktop, Receipt, WindowId};
+use crate::imaging::{Canvas, Encoder};
+use crate::lock::DesktopLocks;
+use crate::{Code, Result};
+
+/// The longest that a wait goes without looking whether it should end.
+const WAIT_SLICE: Duration = Duration::from_millis(4);
+/// A window manager takes the pointer or keyboard for a moment now and then.
+const BUSY_PATIENCE: Duration = Duration::from_millis(300);
+/// How long a click or key waits for the app to read it. Past that, the result says so.
+const RECEIPT_PATIENCE: Duration = Duration::from_secs(1);
+
+/// A desktop connection and what lasts between the calls of the session that holds it.
+pub(crate) struct Rig {
+    desktop: Box<dyn Desktop>,
+    locks: DesktopLocks,
+    canvas: Canvas,
+    encoder: Encoder,
+    held_button: Option<pointer::Held>,
+    /// The last click was on a title bar, and may have opened the window manager's menu.
+    clicked_frame: bool,
+}
+
+impl Rig {
+    pub(crate) fn new(desktop: Box<dyn Desktop>, locks: DesktopLocks) -> Self {
+        let (canvas, encoder) = Default::default();
+        Self { desktop, locks, canvas, encoder, held_button: None, clicked_frame: false }
+    }
+
+    pub(crate) fn open<'a>(&'a mut self, pass: &'a Pass, need: Need) -> Result<Door<'a>> {
+        pass.check()?;
+        pass.grants.require(need)?;
+        Ok(Door { rig: self, pass })
+    }
+
+    pub(crate) fn is_connected(&mut self) -> bool {
+        self.desktop.is_connected()
+    }
+
+    /// Gives the desktop back to the person. Errors are dropped: each step is still worth trying.
+    pub(crate) fn end_control(&mut self) {
+        let _ = self.abandon_button();
+        let _ = self.desktop.release();
+        let _ = self.desktop.unhide();
+    }
+
+    /// Waits for a condition, and returns whether it came within `limit`.
+    fn until(
+        &mut self,
+        limit: Duration,
+        mut condition: impl FnMut(&mut dyn Desktop) -> Result<bool>,
+    ) -> Result<bool> {
+        let start = Instant::now();
+        while !condition(&mut *self.desktop)? {
+            let Some(left) = limit.checked_sub(start.elapsed()) else { return Ok(false) };
+            self.desktop.wait(left.min(WAIT_SLICE))?;
+        }
+        Ok(true)
+    }
+}
+
+pub(crate) struct Door<'a> {
+    rig: &'a mut Rig,
+    pass: &'a Pass,
+}
+
+/// Who got an input, for the reply.
+pub(crate) struct Delivery {
+    pub app: String,
+    /// The app has the input in its queue, but is too busy to have read it.
+    pub unread: bool,
+}
+
+impl Door<'_> {
+    fn frozen<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.rig.desktop.freeze()?;
+        let result = work(self);
+        self.rig.desktop.thaw()?;
+        result
+    }
+
+    /// Runs one burst of input: its checks, then its events, with nothing changing in between. A burst
+    /// that is `busy` must have sent nothing, as it is tried again.
+    fn send<T>(&mut self, mut burst: impl FnMut(&mut Self) -> Result<T>) -> Result<T> {
+        let start = Instant::now();
+        loop {
+            self.pass.check()?;
+            let clearance = self.rig.locks.clear_input()?;
+            match self.frozen(&mut burst) {
+                Err(error) if error.code == Code::Busy && start.elapsed() < BUSY_PATIENCE => {
+                    drop(clearance);
+                    self.rig.desktop.wait(WAIT_SLICE)?;
+                }
+                result => return result,
+            }
+        }
+    }
+
+    /// Like [`Rig::until`], but ends at once when the call is cancelled or loses its grants.
+    fn until(
+        &mut self,
+        limit: Duration,
+        mut condition: impl FnMut(&mut dyn Desktop) -> Result<bool>,
+    ) -> Result<bool> {
+        self.rig.until(limit, |desktop| Ok(condition(desktop)? || self.pass.check().map(|()| false)?))
+    }
+
+    /// Waits until the window's app has read all input so far. Still `Waiting` if it takes longer than `limit`.
+    fn receipt(&mut self, window: Option<WindowId>, limit: Duration) -> Result<Receipt> {
+        let Some(window) = window else { return Ok(Receipt::Unavailable) };
+        self.rig.desktop.ask_receipt(window)?;
+        self.until(limit, |desktop| Ok(desktop.receipt()? != Receipt::Waiting))?;
+        self.rig.desktop.receipt()
+    }
+
+    fn delivered(&mut self, app: String, window: Option<WindowId>) -> Result<Delivery> {
+        let receipt =
+            self.receipt(window, RECEIPT_PATIENCE).map_err(|error| error.and("The input had been sent."))?;
+        Ok(Delivery { app, unread: receipt == Receipt::Waiting })
+    }
+}

@@ -1,0 +1,250 @@
+use std::time::{Duration, Instant};
+
+use super::pass::Role;
+use super::{Delivery, Door, RECEIPT_PATIENCE, Rig};
+use crate::access::Access;
+use crate::backend::{Button, Owner, Target};
+use crate::geometry::Point;
+use crate::keys::Chord;
+use crate::{Code, Error, Result};
+
+/// How long the window manager may hold back a click.
+const MANAGER_PATIENCE: Duration = Duration::from_secs(2);
+/// Some windows never take the focus.
+const FOCUS_PATIENCE: Duration = Duration::from_millis(100);
+const GLIDE_STEP: Duration = Duration::from_millis(10);
+const GLIDE_STEPS: i32 = 10;
+/// Apps start a drag only after several motions.
+const DRAG_STEPS: i32 = 4;
+
+/// The left button while it is down.
+#[derive(Clone)]
+pub(super) struct Held {
+    at: Point,
+    target: Target,
+}
+
+impl Rig {
+    /// Lets go of the left button where it was pressed, so that nothing is dropped anywhere else.
+    pub(super) fn abandon_button(&mut self) -> Result<()> {
+        let Some(held) = self.held_button.take() else { return Ok(()) };
+        self.desktop.move_to(held.at)?;
+        self.desktop.set_button(Button::Left, false)
+    }
+}
+
+impl Door<'_> {
+    pub(crate) fn position(&mut self) -> Result<Point> {
+        self.rig.desktop.position()
+    }
+
+    pub(crate) fn click(
+        &mut self,
+        at: Point,
+        button: Button,
+        count: u32,
+        modifiers: &Chord,
+    ) -> Result<Delivery> {
+        if !button.is_wheel() {
+            self.require_button_up()?;
+        }
+        let access = if modifiers.is_empty() { Access::Click } else { Access::Full };
+        let (app, target) = self.with_modifiers(at, modifiers, |door| {
+            let focus = door.rig.desktop.key_target()?.window;
+            let (app, target) = door.send(|door| {
+                let aimed = door.aim(at, button, access)?;
+                for down in [true, false].repeat(count as usize) {
+                    door.rig.desktop.set_button(button, down)?;
+                }
+                Ok(aimed)
+            })?;
+            if door.rig.held_button.is_none() {
+                door.await_buttons()?;
+            }
+            if !button.is_wheel() && target.captor.is_none() && focus != target.window {
+                // Keys that follow must find the focus where this click puts it.
+                door.until(FOCUS_PATIENCE, |desktop| Ok(desktop.key_target()?.window != focus))?;
+            }
+            Ok((app, target))
+        })?;
+        self.delivered(app, target.window)
+    }
+
+    pub(crate) fn move_pointer(&mut self, to: Point, animate: bool) -> Result<Delivery> {
+        let access = if self.rig.held_button.is_some() { Access::Full } else { Access::Click };
+        let (app, target) = self.send(|door| door.check_point(to, access))?;
+        let dragged = self.rig.held_button.as_ref().map(|held| held.target.window);
+        let from = self.position()?;
+        let steps = match (animate, dragged) {
+            _ if from == to => 1,
+            (true, _) => GLIDE_STEPS,
+            (false, Some(_)) => DRAG_STEPS,
+            (false, None) => 1,
+        };
+        let start = Instant::now();
+        for step in 1..steps {
+            let point = Point {
+                x: from.x + (to.x - from.x) * step / steps,
+                y: from.y + (to.y - from.y) * step / steps,
+            };
+            match self.step_to(point, access) {
+                // The path may cross what is not granted. The pointer jumps that part.
+                Err(error) if error.code == Code::NotGranted => self.pass.check()?,
+                moved => moved?,
+            }
+            if let Some(window) = dragged {
+                self.receipt(window, GLIDE_STEP)?;
+            }
+            if animate {
+                self.until((GLIDE_STEP * step.unsigned_abs()).saturating_sub(start.elapsed()), |_| {
+                    Ok(false)
+                })?;
+            }
+        }
+        self.step_to(to, access)?;
+        self.delivered(app, dragged.unwrap_or(target.window))
+    }
+
+    pub(crate) fn drag(
+        &mut self,
+        from: Point,
+        to: Point,
+        modifiers: &Chord,
+        animate: bool,
+    ) -> Result<Delivery> {
+        self.require_button_up()?;
+        self.send(|door| match door.check_point(from, Access::Full)? {
+            (_, start) if start.on_frame => Ok(()),
+            _ => door.check_point(to, Access::Full).map(drop),
+        })?;
+        self.with_modifiers(from, modifiers, |door| {
+            let dragged = door.mouse_down(from).and_then(|_| door.move_pointer(to, animate));
+            let dropped = dragged.and_then(|_| door.mouse_up());
+            door.rig.abandon_button().and(dropped)
+        })
+    }
+
+    pub(crate) fn mouse_down(&mut self, at: Point) -> Result<Delivery> {
+        self.require_button_up()?;
+        let (app, target) = self.send(|door| {
+            let (app, target) = door.aim(at, Button::Left, Access::Full)?;
+            door.rig.held_button = Some(Held { at, target: target.clone() });
+            door.rig.desktop.set_button(Button::Left, true).map(|()| (app, target))
+        })?;
+        self.delivered(app, target.window)
+    }
+
+    pub(crate) fn mouse_up(&mut self) -> Result<Delivery> {
+        let Some(held) = self.rig.held_button.clone() else {
+            return Err(Error::failed(
+                "The left button is not down. It is let go after 20 s without a call.",
+            ));
+        };
+        let at = self.position()?;
+        let dropped = self.send(|door| door.check_point(at, Access::Full)).and_then(|(_, under)| {
+            // In drag and drop, the two windows must agree on the drop before it happens.
+            for window in [held.target.window, under.window, held.target.window] {
+                self.receipt(window, RECEIPT_PATIENCE / 4)?;
+            }
+            self.send(|door| {
+                let at = door.position()?;
+                let checked = door.check_point(at, Access::Full)?;
+                door.rig.desktop.set_button(Button::Left, false).map(|()| checked)
+            })
+        });
+        let (app, target) = match dropped {
+            Ok(checked) => checked,
+            Err(error) => {
+                self.rig.abandon_button()?;
+                return Err(error.and("The button was let go where it had been pressed."));
+            }
+        };
+        self.rig.held_button = None;
+        self.await_buttons()?;
+        self.delivered(app, target.window)
+    }
+
+    /// The name of the granted app that would get a pointer event at `point`, and the target.
+    fn check_point(&mut self, point: Point, access: Access) -> Result<(String, Target)> {
+        let mut target = self.rig.desktop.target_at(point)?;
+        match (&self.rig.held_button, &target.captor) {
+            // The window manager is moving or resizing the window, and no app gets the pointer meanwhile.
+            (Some(held), Some(Owner::System | Owner::Unknown)) if held.target.on_frame => {
+                target = held.target.clone()
+            }
+            // A held button captures the pointer for the window that it was pressed in.
+            (Some(_), Some(Owner::System | Owner::Unknown)) | (_, None) => {}
+            (_, Some(captor)) => drop(self.pass.require_owner(captor, access, Role::Captor)?),
+        }
+        let grant = self.pass.require_owner(&target.owner, access, Role::UnderPointer)?;
+        Ok((grant.app.name.clone(), target))
+    }
+
+    /// Checks a button press, and puts the pointer in place for it.
+    fn aim(&mut self, at: Point, button: Button, access: Access) -> Result<(String, Target)> {
+        let (app, target) = self.check_point(at, access)?;
+        if target.on_frame && button != Button::Left {
+            self.pass
+                .require_system_keys("On a title bar or border, that button acts on the window manager.")?;
+        } else if let Err(refusal) = self.pass.require_system_keys("The desktop has bound that click.")
+            && self.rig.desktop.is_button_bound(button, at)?
+        {
+            return Err(refusal);
+        }
+        self.rig.desktop.move_to(at)?;
+        if self.position()? != at {
+            return Err(pointer_is_stuck());
+        }
+        self.rig.clicked_frame = target.on_frame;
+        Ok((app, target))
+    }
+
+    fn step_to(&mut self, point: Point, access: Access) -> Result<()> {
+        self.send(|door| door.check_point(point, access).and_then(|_| door.rig.desktop.move_to(point)))?;
+        let arrived = self.until(MANAGER_PATIENCE, |desktop| Ok(desktop.position()? == point))?;
+        arrived.then_some(()).ok_or_else(pointer_is_stuck)
+    }
+
+    fn await_buttons(&mut self) -> Result<()> {
+        let up = self.until(MANAGER_PATIENCE, |desktop| desktop.buttons_are_up())?;
+        up.then_some(()).ok_or_else(|| {
+            Error::failed(
+                "The click was sent, but the window manager has not passed it on. Take a screenshot.",
+            )
+        })
+    }
+
+    fn require_button_up(&self) -> Result<()> {
+        match self.rig.held_button {
+            Some(_) => Err(Error::failed("The left button is down. Call left_mouse_up first.")),
+            None => Ok(()),
+        }
+    }
+
+    fn with_modifiers<T>(
+        &mut self,
+        at: Point,
+        modifiers: &Chord,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        if modifiers.is_empty() {
+            return work(self);
+        }
+        self.check_chord(modifiers)?;
+        // Modifier keys go to the focused window, so that must be the clicked one.
+        let (_, target) = self.send(|door| door.check_point(at, Access::Full))?;
+        if let (Some(window), None) = (target.window, &target.captor)
+            && self.rig.desktop.key_target()?.window != Some(window)
+        {
+            self.focus(window)?;
+        }
+        let result = self.send(|door| door.press(modifiers)).and_then(|_| work(self));
+        self.rig.desktop.release().and(result)
+    }
+}
+
+fn pointer_is_stuck() -> Error {
+    Error::failed(
+        "The pointer did not reach that point: an app confines it, or the person is moving it. Try again.",
+    )
+}

@@ -1,0 +1,81 @@
+use std::time::{Duration, Instant};
+
+use super::{Door, WAIT_SLICE};
+use crate::Result;
+use crate::backend::{Display, Window};
+use crate::geometry::{Rect, Region, Size};
+use crate::imaging::compose::{Scene, mask};
+
+/// A back end gives up on each window by itself. This bounds an app that keeps opening new ones.
+const DRAWING_PATIENCE: Duration = Duration::from_secs(1);
+
+pub(crate) struct Picture {
+    pub jpeg: Vec<u8>,
+    pub seen: Seen,
+}
+
+#[derive(Default)]
+pub(crate) struct Seen {
+    /// The granted app whose window is uppermost in the picture.
+    pub front: Option<String>,
+    pub masked: usize,
+    /// Granted windows that are partly blank because their app has not drawn them.
+    pub undrawn: usize,
+}
+
+impl Door<'_> {
+    pub(crate) fn displays(&mut self) -> Result<Vec<Display>> {
+        self.rig.desktop.displays()
+    }
+
+    /// The granted windows within `area`, as an image of `size`.
+    pub(crate) fn picture(&mut self, area: Rect, size: Size) -> Result<Picture> {
+        let start = Instant::now();
+        loop {
+            self.pass.check()?;
+            if let Some(seen) = self.frozen(|door| door.draw(area, start.elapsed() < DRAWING_PATIENCE))? {
+                let jpeg = self.rig.encoder.jpeg(&self.rig.canvas, size)?;
+                self.pass.check()?;
+                return Ok(Picture { jpeg, seen });
+            }
+            self.rig.desktop.wait(WAIT_SLICE)?;
+        }
+    }
+
+    /// `None` if a window is still drawing and there is time to wait for it.
+    fn draw(&mut self, area: Rect, may_wait: bool) -> Result<Option<Seen>> {
+        let grants = &self.pass.grants;
+        let windows = self.rig.desktop.windows()?;
+        let scene = Scene::new(area, &windows, |window| grants.for_owner(&window.owner).is_some());
+        let mut ready = true;
+        for (window, _) in scene.granted() {
+            ready &= self.rig.desktop.prepare(window)?;
+        }
+        if !ready && may_wait {
+            return Ok(None);
+        }
+        self.rig.canvas.reuse_for(area);
+        scene.draw_backdrop(&mut self.rig.canvas);
+        let mut seen = Seen { masked: scene.masked(), ..Seen::default() };
+        for (window, shown) in scene.granted() {
+            self.draw_window(window, shown, &mut seen)?;
+            seen.front = grants.for_owner(&window.owner).map(|grant| grant.app.name.clone());
+        }
+        Ok(Some(seen))
+    }
+
+    fn draw_window(&mut self, window: &Window, shown: &Region, seen: &mut Seen) -> Result<()> {
+        let mut foreign = self.rig.desktop.embedded(window)?;
+        foreign.retain(|(_, owner)| self.pass.grants.for_owner(owner).is_none());
+        let (pixels, undrawn) = self.rig.desktop.read(window, shown.hull().unwrap_or_default())?;
+        seen.masked += foreign.len();
+        seen.undrawn += usize::from(!shown.intersection(&undrawn).is_empty());
+        let mut own = shown.clone();
+        for hole in undrawn.rects().chain(foreign.into_iter().map(|(rect, _)| rect)) {
+            mask(&mut self.rig.canvas, &own.intersection(&hole.into()));
+            own.subtract(hole);
+        }
+        self.rig.canvas.draw(&pixels, &own);
+        Ok(())
+    }
+}

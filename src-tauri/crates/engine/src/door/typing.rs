@@ -1,0 +1,132 @@
+//! `type`: keys in short bursts with the focus checked before each, or a paste where keys do badly.
+
+use std::time::Duration;
+
+use super::keyboard::Focus;
+use super::{Delivery, Door, RECEIPT_PATIENCE};
+use crate::access::Permission;
+use crate::action::Typeable;
+use crate::apps::Reach;
+use crate::backend::{Owner, Receipt, Typed};
+use crate::keys::Chord;
+use crate::text::count;
+use crate::{Error, Result};
+
+const BURST_CHARS: usize = 64;
+/// At most this much waits in the app's queue, so that a cancel is felt at once.
+const UNREAD_BYTES: usize = 256;
+const PASTE_PATIENCE: Duration = Duration::from_secs(5);
+/// These may submit a form or move the focus, so the app gets time to act on them.
+const BREAKS: [char; 2] = ['\n', '\t'];
+
+struct Progress {
+    sent_bytes: usize,
+    read_bytes: usize,
+    focus: Focus,
+}
+
+impl Door<'_> {
+    pub(crate) fn type_text(&mut self, text: &Typeable, may_paste: bool) -> Result<Delivery> {
+        let text = text.as_str();
+        let mut progress = Progress { sent_bytes: 0, read_bytes: 0, focus: self.send(Self::check_focus)? };
+        let typed =
+            text.split_inclusive(BREAKS).try_for_each(|line| self.type_line(line, may_paste, &mut progress));
+        let keys_returned = match typed {
+            // Waiting a second time for an app that does not read would only double the time.
+            Err(_) if self.rig.desktop.receipt() == Ok(Receipt::Waiting) && self.pass.check().is_ok() => {
+                self.rig.desktop.return_keys()
+            }
+            _ => self.return_keys(progress.focus.window),
+        };
+        let loan_ended = self.rig.desktop.end_loan();
+        typed.and(keys_returned).and(loan_ended).map_err(|error| {
+            let sent = text[..progress.sent_bytes].chars().count();
+            error.and(format!("Typed the first {sent} of {}.", count(text.chars().count(), "character")))
+        })?;
+        self.delivered(progress.focus.grant.app.name.clone(), progress.focus.window)
+    }
+
+    /// `line` has a break at most at its end.
+    fn type_line(&mut self, line: &str, may_paste: bool, progress: &mut Progress) -> Result<()> {
+        if progress.sent_bytes > 0 {
+            self.follow_break(progress)?;
+        }
+        let words = line.trim_end_matches(BREAKS);
+        let pasted = may_paste && self.rig.desktop.is_short_of_keys(words)? && self.paste(words, progress)?;
+        let mut rest = if pasted { &line[words.len()..] } else { line };
+        while !rest.is_empty() {
+            if progress.sent_bytes - progress.read_bytes >= UNREAD_BYTES {
+                self.await_reading(progress.focus.window)?;
+                progress.read_bytes = progress.sent_bytes;
+            }
+            let burst = &rest[..rest.char_indices().nth(BURST_CHARS).map_or(rest.len(), |(index, _)| index)];
+            let even_if_bound = self.pass.grants.has(Permission::SystemKeys);
+            let typed = self.send(|door| {
+                door.check_same_focus(&progress.focus)?;
+                door.rig.desktop.type_some(burst, even_if_bound)
+            })?;
+            match typed {
+                Typed::Bytes(bytes) => {
+                    rest = &rest[bytes..];
+                    progress.sent_bytes += bytes;
+                }
+                Typed::OutOfKeys => self.return_keys(progress.focus.window)?,
+                Typed::Bound => self
+                    .pass
+                    .require_system_keys("The desktop or another app has bound the next character's key.")?,
+            }
+        }
+        Ok(())
+    }
+
+    /// After Return or Tab, the text may go on in another window of the same app.
+    fn follow_break(&mut self, progress: &mut Progress) -> Result<()> {
+        self.await_reading(progress.focus.window)?;
+        progress.read_bytes = progress.sent_bytes;
+        let now = self.send(Self::check_focus)?;
+        if now.grant == progress.focus.grant {
+            progress.focus = now;
+        }
+        Ok(())
+    }
+
+    fn check_same_focus(&mut self, expected: &Focus) -> Result<()> {
+        if self.check_focus()? == *expected {
+            return Ok(());
+        }
+        Err(Error::failed("The focus moved to another window. Take a screenshot, then type the rest."))
+    }
+
+    /// False, with nothing sent, where a paste is not safe.
+    fn paste(&mut self, text: &str, progress: &mut Progress) -> Result<bool> {
+        let Focus { grant, owner: Owner::Program(reader), window: Some(window) } = &progress.focus else {
+            return Ok(false);
+        };
+        // In terminals and modal editors, ctrl+v means something else. Without a receipt, there is no
+        // telling when the clipboard can go back.
+        if grant.app.reach.contains(&Reach::Terminal)
+            || grant.app.reach.contains(&Reach::Ide)
+            || !self.rig.desktop.gives_receipts(*window)?
+            || !self.rig.desktop.lend(text, reader)?
+        {
+            return Ok(false);
+        }
+        let chord = Chord::parse("ctrl+v")?;
+        self.send(|door| {
+            door.check_same_focus(&progress.focus)?;
+            door.press(&chord)?;
+            door.rig.desktop.release()
+        })?;
+        let read = self.until(PASTE_PATIENCE, |desktop| Ok(desktop.loan_was_read()));
+        if read != Ok(true)
+            && !self.rig.until(RECEIPT_PATIENCE / 40, |desktop| Ok(desktop.loan_was_read()))?
+        {
+            read?;
+            return Err(Error::failed(
+                "The app did not take the pasted text. Take a screenshot, then type the rest in pieces of 10 characters.",
+            ));
+        }
+        progress.sent_bytes += text.len();
+        self.await_reading(Some(*window)).map(|()| true)
+    }
+}

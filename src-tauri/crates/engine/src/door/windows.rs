@@ -1,0 +1,106 @@
+use std::time::{Duration, Instant};
+
+use super::Door;
+use crate::apps::App;
+use crate::backend::{Desktop, Kind, Owner, Window, WindowId};
+use crate::geometry::Rect;
+use crate::{Error, Result};
+
+/// Large apps take long on their first start. Clients give up at about 60 s.
+const LAUNCH_PATIENCE: Duration = Duration::from_secs(45);
+const FOCUS_PATIENCE: Duration = Duration::from_secs(2);
+const HIDE_PATIENCE: Duration = Duration::from_secs(1);
+
+impl Door<'_> {
+    /// Where the uppermost granted window is.
+    pub(crate) fn front_bounds(&mut self) -> Result<Option<Rect>> {
+        let mut windows = self.rig.desktop.windows()?.into_iter();
+        let granted = |window: &Window| self.pass.grants.for_owner(&window.owner).is_some();
+        Ok(windows.rfind(|it| it.visible && it.kind == Kind::Normal && granted(it)).map(|it| it.bounds))
+    }
+
+    /// Starts a granted app or brings it forward. Returns the app, and whether it had to be started.
+    pub(crate) fn open_app(&mut self, query: &str) -> Result<(&App, bool)> {
+        let granted: Vec<&App> = self.pass.grants.apps.iter().map(|grant| &*grant.app).collect();
+        let app = crate::apps::find(query, &granted).map_err(|error| {
+            let among = error.message.replacen("No app is", "No granted app is", 1);
+            Error::not_granted(among).and("To use another app, call request_access.")
+        })?;
+        let started = top_window(&mut *self.rig.desktop, app)?.is_none();
+        if started {
+            self.start(app)?;
+        }
+        // A starting app may replace its first window, and a window manager may ignore an early request.
+        let start = Instant::now();
+        while start.elapsed() < if started { LAUNCH_PATIENCE / 4 } else { FOCUS_PATIENCE } {
+            self.send(|door| match top_window(&mut *door.rig.desktop, app)? {
+                Some(window) => door.rig.desktop.activate(window),
+                None => Ok(()),
+            })?;
+            if self.until(FOCUS_PATIENCE / 8, |desktop| has_focus(desktop, app))? {
+                let window = self.rig.desktop.key_target()?.window;
+                self.receipt(window, FOCUS_PATIENCE)?;
+                return Ok((app, started));
+            }
+        }
+        Err(Error::failed(format!(
+            "{} is open, but did not get the focus. Take a screenshot and click in it.",
+            app.label()
+        )))
+    }
+
+    fn start(&mut self, app: &App) -> Result<()> {
+        let failed =
+            |what: String| Error::failed(format!("{} {what}. Ask the person to open it.", app.label()));
+        let launch = app.launch.as_ref().ok_or_else(|| failed("is not open, and has no launcher".into()))?;
+        self.pass.check()?;
+        let clearance = self.rig.locks.clear_input()?;
+        let mut process = self.rig.desktop.launch(launch)?;
+        drop(clearance);
+        let opened =
+            self.until(LAUNCH_PATIENCE, |desktop| match (top_window(desktop, app)?, process.failure()) {
+                (None, Some(how)) => Err(failed(format!("ended before it opened a window ({how})"))),
+                (window, _) => Ok(window.is_some()),
+            })?;
+        opened
+            .then_some(())
+            .ok_or_else(|| failed("was started, but no window of its own has appeared".into()))
+    }
+
+    /// Gives the focus to a window that the caller has checked.
+    pub(super) fn focus(&mut self, window: WindowId) -> Result<()> {
+        self.send(|door| door.rig.desktop.activate(window))?;
+        self.until(FOCUS_PATIENCE, |desktop| Ok(desktop.key_target()?.window == Some(window))).map(drop)
+    }
+
+    /// Minimizes the windows of ungranted apps until control ends.
+    pub(crate) fn hide_others(&mut self) -> Result<()> {
+        let grants = &self.pass.grants;
+        let others = |desktop: &mut dyn Desktop| -> Result<Vec<WindowId>> {
+            let mut windows = desktop.windows()?;
+            windows.retain(|it| it.visible && it.kind == Kind::Normal && it.owner != Owner::Deskhand);
+            Ok(windows.iter().filter(|it| grants.for_owner(&it.owner).is_none()).map(|it| it.id).collect())
+        };
+        let windows = others(&mut *self.rig.desktop)?;
+        // An open question may be in one of them.
+        if windows.is_empty() || self.rig.locks.clear_input().is_err() {
+            return Ok(());
+        }
+        self.rig.desktop.hide(&windows)?;
+        self.until(HIDE_PATIENCE, |desktop| Ok(others(desktop)?.is_empty())).map(drop)
+    }
+}
+
+fn belongs(owner: &Owner, app: &App) -> bool {
+    matches!(owner, Owner::Program(program) if app.runs(program))
+}
+
+fn top_window(desktop: &mut dyn Desktop, app: &App) -> Result<Option<WindowId>> {
+    let windows = desktop.windows()?;
+    let own = windows.iter().filter(|window| window.kind == Kind::Normal && belongs(&window.owner, app));
+    Ok(own.max_by_key(|window| window.visible).map(|window| window.id))
+}
+
+fn has_focus(desktop: &mut dyn Desktop, app: &App) -> Result<bool> {
+    Ok(belongs(&desktop.key_target()?.owner, app))
+}

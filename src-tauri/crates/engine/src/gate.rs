@@ -1,0 +1,44 @@
+//! Whether computer use is on.
+
+use crate::config::Config;
+use crate::options::Options;
+use crate::{Code, Error, Result};
+
+/// The one place that decides. Off by any one of flag, environment and file means off.
+pub fn check(options: &Options, config: &Result<Config>) -> Result<()> {
+    let reason = match config {
+        _ if options.off_by_flag => {
+            "this server was started with --no-computer-use. To use it, start it without that flag.".into()
+        }
+        _ if options.off_by_variable => {
+            "CLAUDE_COMPUTER_USE_ENABLED says so. To use it, start the server without that variable.".into()
+        }
+        Err(problem) => problem.message.clone(),
+        Ok(config) if !config.enabled => {
+            "it is turned off in the settings. The person can turn it on in Deskhand's Settings > Computer Use, \
+             or with `deskhand enable`."
+                .into()
+        }
+        Ok(_) => return Ok(()),
+    };
+    Err(Error::new(Code::Disabled, format!("Computer use is off: {reason}")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_is_on_only_when_nothing_turns_it_off() {
+        let off = Config { enabled: false, ..Config::default() };
+        for (index, config) in
+            [Ok(Config::default()), Ok(off), Err(Error::failed("broken"))].iter().enumerate()
+        {
+            for (off_by_flag, off_by_variable) in [(false, false), (true, false), (false, true), (true, true)]
+            {
+                let options = Options { off_by_flag, off_by_variable, ..Options::default() };
+                assert_eq!(check(&options, config).is_ok(), index == 0 && !off_by_flag && !off_by_variable);
+            }
+        }
+    }
+}

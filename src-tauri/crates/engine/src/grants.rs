@@ -1,0 +1,148 @@
+//! What one session may see and do.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use crate::access::{Access, Need, Permission};
+use crate::apps::{App, same_id};
+use crate::backend::Owner;
+use crate::config::{Config, Edit};
+use crate::{Error, Result};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Grant {
+    pub app: Arc<App>,
+    pub access: Access,
+}
+
+/// Everything that a session holds at one moment.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Grants {
+    pub apps: Vec<Grant>,
+    pub permissions: BTreeSet<Permission>,
+}
+
+impl Grants {
+    /// Only a program can be granted: never Deskhand, the window manager or an unknown owner.
+    pub(crate) fn for_owner(&self, owner: &Owner) -> Option<&Grant> {
+        let Owner::Program(program) = owner else { return None };
+        self.apps.iter().filter(|grant| grant.app.runs(program)).max_by_key(|grant| grant.access)
+    }
+
+    pub(crate) fn for_app(&self, app: &App) -> Option<&Grant> {
+        self.apps.iter().find(|grant| grant.app.id == app.id)
+    }
+
+    pub(crate) fn has(&self, permission: Permission) -> bool {
+        self.permissions.contains(&permission)
+    }
+
+    pub(crate) fn require(&self, need: Need) -> Result<()> {
+        match need {
+            Need::App(_) if self.apps.is_empty() => Err(Error::not_granted(
+                "No app is granted to this session. Call request_access with the apps you need.",
+            )),
+            Need::Permission(permission) if !self.has(permission) => Err(Error::not_granted(format!(
+                "This needs the {permission} permission. Call request_access with permissions [\"{permission}\"]."
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn add(&mut self, grant: Grant) {
+        match self.apps.iter_mut().find(|held| held.app.id == grant.app.id) {
+            Some(held) => held.access = held.access.max(grant.access),
+            None => self.apps.push(grant),
+        }
+    }
+
+    pub(crate) fn describe(&self) -> String {
+        let list = |items: Vec<String>| if items.is_empty() { "none".into() } else { items.join(", ") };
+        let apps = self.apps.iter().map(|grant| format!("{}: {}", grant.app.label(), grant.access));
+        let permissions = self.permissions.iter().map(ToString::to_string);
+        format!("Granted apps: {}.\nPermissions: {}.", list(apps.collect()), list(permissions.collect()))
+    }
+}
+
+/// Where a session's grants come from.
+#[derive(Debug, Default)]
+pub(crate) struct Ledger {
+    /// The config's apps that count for this session. Any edit can take from them; only Settings adds.
+    standing_apps: BTreeMap<String, Access>,
+    standing_permissions: BTreeSet<Permission>,
+    /// The last config that could be understood.
+    config: Option<Config>,
+    /// What each standing id resolved to when first needed. `None` if it was not installed.
+    pinned: BTreeMap<String, Option<Arc<App>>>,
+    /// From `--allow`.
+    flagged: Vec<Arc<App>>,
+    /// From `request_access`.
+    pub asked: Grants,
+}
+
+impl Ledger {
+    pub(crate) fn new(flagged: Vec<App>) -> Self {
+        Self { flagged: flagged.into_iter().map(Arc::new).collect(), ..Self::default() }
+    }
+
+    pub(crate) fn grants(&self) -> Grants {
+        let mut grants = self.asked.clone();
+        grants.permissions.extend(&self.standing_permissions);
+        for (id, &access) in &self.standing_apps {
+            if let Some(Some(app)) = self.pinned.get(id) {
+                grants.add(Grant { app: app.clone(), access });
+            }
+        }
+        self.flagged.iter().for_each(|app| grants.add(Grant { app: app.clone(), access: Access::Full }));
+        grants
+    }
+
+    pub(crate) fn unpinned(&self) -> Vec<String> {
+        self.standing_apps.keys().filter(|id| !self.pinned.contains_key(*id)).cloned().collect()
+    }
+
+    pub(crate) fn pin(&mut self, id: String, app: Option<App>) {
+        self.pinned.entry(id).or_insert(app.map(Arc::new));
+    }
+
+    /// The session's first config counts in full. Later ones only take away. Returns whether this one did.
+    pub(crate) fn follow(&mut self, new: &Config) -> bool {
+        let Some(old) = self.config.replace(new.clone()) else {
+            let level = |id: &String| Some((id.clone(), level_in(new, id)?));
+            self.standing_apps = new.preauthorized_apps.iter().filter_map(|app| level(&app.id)).collect();
+            self.standing_permissions = new.preauthorized_permissions.clone();
+            return false;
+        };
+        let held = |ledger: &Self| (ledger.standing_apps.clone(), ledger.grants());
+        let before = held(self);
+        // What the person takes out of the config also goes where a dialog granted it.
+        let lower = |id: &str, access: &mut Access| match level_in(new, id) {
+            level if level >= level_in(&old, id) => true,
+            level => level.inspect(|&level| *access = level.min(*access)).is_some(),
+        };
+        self.standing_apps.retain(|id, access| lower(id, access));
+        self.asked.apps.retain_mut(|grant| lower(&grant.app.id, &mut grant.access));
+        for permission in old.preauthorized_permissions.difference(&new.preauthorized_permissions) {
+            self.standing_permissions.remove(permission);
+            self.asked.permissions.remove(permission);
+        }
+        held(self) != before
+    }
+
+    /// Lets an addition that the person made in Settings count at once.
+    pub(crate) fn widen(&mut self, edit: &Edit) {
+        match edit {
+            Edit::SetApp(app) => {
+                self.standing_apps.insert(app.id.clone(), app.access);
+                self.pinned.retain(|id, pinned| pinned.is_some() || *id != app.id);
+            }
+            Edit::SetPermission(permission, true) => drop(self.standing_permissions.insert(*permission)),
+            _ => {}
+        }
+    }
+}
+
+/// The lowest level wins where the file lists an app twice.
+fn level_in(config: &Config, id: &str) -> Option<Access> {
+    config.preauthorized_apps.iter().filter(|app| same_id(&app.id, id)).map(|app| app.access).min()
+}

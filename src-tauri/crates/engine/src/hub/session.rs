@@ -1,0 +1,247 @@
+use std::collections::BTreeSet;
+use std::io::Write;
+use std::sync::Arc;
+use std::time::Instant;
+
+use parking_lot::Mutex;
+use tokio::sync::{oneshot, watch};
+
+use super::Hub;
+use super::state::{SessionId, SessionState, session_ended};
+use super::worker::Job;
+use crate::access::{Access, Need};
+use crate::action::{Action, DesktopAction, Outcome, Report, Step};
+use crate::actions::Outlook;
+use crate::apps::App;
+use crate::consent::resolve_id;
+use crate::door::Pass;
+use crate::grants::Ledger;
+use crate::lock::Holder;
+use crate::options::Options;
+use crate::paths::open_private;
+use crate::text::one_line;
+use crate::{Code, Error, Result, gate};
+
+const MAX_DEBUG_LOG_BYTES: u64 = 4 << 20;
+
+pub struct SessionSpec {
+    pub options: Options,
+    /// From `--allow`.
+    pub allowed: Vec<App>,
+    /// The process that the client started.
+    pub pid: u32,
+}
+
+/// One client's connection. Its grants end when it is closed or dropped.
+pub struct Session {
+    pub(super) hub: Arc<Hub>,
+    pub(super) id: SessionId,
+    pub(super) wants_more: Arc<Mutex<BTreeSet<String>>>,
+    options: Options,
+    outlook: Arc<Mutex<Outlook>>,
+    tools_changed: watch::Receiver<()>,
+    /// Clients send calls in parallel. They run one at a time, in the order that they came.
+    turn: tokio::sync::Mutex<()>,
+}
+
+impl Hub {
+    pub fn open_session(self: &Arc<Self>, SessionSpec { options, allowed, pid }: SessionSpec) -> Session {
+        // An edit made just before this session began counts for it, though the watch may not have fired yet.
+        self.reload_config();
+        let mut state = self.state.lock();
+        let mut ledger = Ledger::new(allowed);
+        let limits = state.config.as_ref().map(|config| config.image_limits).unwrap_or_default();
+        if let Ok(config) = &state.config {
+            ledger.follow(config);
+        }
+        let (notifier, tools_changed) = watch::channel(());
+        let session = SessionState {
+            options,
+            identity: Holder { client: "unknown".into(), pid },
+            ledger,
+            interrupt: watch::Sender::new(session_ended()),
+            tools_changed: notifier,
+            running_calls: 0,
+            last_call: Instant::now(),
+        };
+        state.last_session += 1;
+        let id = state.last_session;
+        state.sessions.insert(id, session);
+        let outlook = Arc::new(Mutex::new(Outlook::new(options.coordinates, limits)));
+        let (wants_more, turn) = Default::default();
+        Session { hub: self.clone(), id, wants_more, options, outlook, tools_changed, turn }
+    }
+}
+
+impl Session {
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// Whether computer use is on for this session.
+    pub fn gate(&self) -> Result<()> {
+        gate::check(&self.options, &self.hub.state.lock().config)
+    }
+
+    /// Fires when the tools come or go, or a grant is taken back.
+    pub fn tools_changed(&self) -> watch::Receiver<()> {
+        self.tools_changed.clone()
+    }
+
+    /// The client's own word, shown as such.
+    pub fn set_client_name(&self, name: &str) {
+        let _ = self.with_state(|session| session.identity.client = one_line(name, 60));
+    }
+
+    /// Ends the running action, and drops the grants, the open question and the lock.
+    pub fn close(&self) {
+        self.hub.update(|state| {
+            if let Some(session) = state.sessions.remove(&self.id) {
+                session.interrupt.send_replace(session_ended());
+            }
+        });
+    }
+
+    /// Runs the steps in order, up to the first that fails. Dropping the future cancels them.
+    pub async fn run(&self, steps: Vec<Step>) -> Report {
+        let mut done = Vec::new();
+        let failure = self.run_steps(steps, &mut done).await.err();
+        Report { done, failure }
+    }
+
+    async fn run_steps(&self, steps: Vec<Step>, done: &mut Vec<Outcome>) -> Result<()> {
+        let call = Call::begin(self)?;
+        let _turn = self.turn.lock().await;
+        self.pin_preauthorized().await?;
+        let is_batch = steps.len() > 1;
+        if is_batch && steps.iter().any(|step| matches!(step.need, Need::App(_))) {
+            let check = Action::Desktop(DesktopAction::CheckCoordinates(steps.clone()));
+            match self.run_step(Need::App(Access::View), check, &call).await {
+                Err(error) if error.code == Code::InvalidArgument => return Err(error),
+                // Any other refusal is for the step that meets it to report.
+                _ => {}
+            }
+        }
+        for (index, Step { tool, need, action }) in steps.into_iter().enumerate() {
+            let start = Instant::now();
+            let result = self.run_step(need, action, &call).await;
+            self.debug(tool, result.as_ref().err(), start);
+            done.push(result.map_err(|error| if is_batch { error.in_batch(index, tool) } else { error })?);
+        }
+        Ok(())
+    }
+
+    async fn run_step(&self, need: Need, action: Action, call: &Call<'_>) -> Result<Outcome> {
+        let (grants, identity) =
+            self.with_state(|session| (session.ledger.grants(), session.identity.clone()))?;
+        let (interrupt, caller) = (call.interrupt.clone(), Arc::downgrade(&call.alive));
+        let mut pass = Pass { grants, interrupt, caller, wants_more: self.wants_more.clone() };
+        pass.check()?;
+        pass.grants.require(need)?;
+        match action {
+            Action::ListGrants => Ok(pass.grants.describe().into()),
+            Action::Wait(duration) => match tokio::time::timeout(duration, pass.interrupt.changed()).await {
+                Ok(_) => Err(pass.interrupt.borrow().clone()),
+                Err(_) => Ok(format!("Waited {} s.", duration.as_secs_f64()).into()),
+            },
+            Action::Desktop(action) => {
+                let (_, worker) = self.hub.desktop.as_ref().map_err(Error::clone)?;
+                let (reply, result) = oneshot::channel();
+                let (options, outlook) = (self.options, self.outlook.clone());
+                worker.submit(Job {
+                    session: self.id,
+                    identity,
+                    pass,
+                    need,
+                    action,
+                    options,
+                    outlook,
+                    reply,
+                })?;
+                result.await.map_err(|_| session_ended())?
+            }
+        }
+    }
+
+    /// Resolves the config's ids before the session can act, so that nothing it does can change what they
+    /// mean. Not done at the start, as that would slow `tools/list`.
+    pub(super) async fn pin_preauthorized(&self) -> Result<()> {
+        let ids = self.with_state(|session| session.ledger.unpinned())?;
+        if ids.is_empty() {
+            return Ok(());
+        }
+        let resolved = self.in_catalog(|catalog| {
+            let all = catalog.apps();
+            ids.into_iter().map(|id| (resolve_id(&id, &all, catalog), id)).collect::<Vec<_>>()
+        });
+        let resolved = resolved.await?;
+        self.with_state(|session| resolved.into_iter().for_each(|(app, id)| session.ledger.pin(id, app)))
+    }
+
+    /// Reading the catalog takes long enough to hold up other sessions, so it gets a thread.
+    pub(super) async fn in_catalog<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&dyn crate::backend::Catalog) -> T + Send + 'static,
+    ) -> Result<T> {
+        let catalog = self.hub.catalog.clone();
+        let result = tokio::task::spawn_blocking(move || work(&*catalog)).await;
+        result.map_err(|error| Error::failed(format!("The list of apps could not be read: {error}.")))
+    }
+
+    pub(super) fn with_state<T>(&self, work: impl FnOnce(&mut SessionState) -> T) -> Result<T> {
+        self.hub.state.lock().enabled_session(self.id).map(work)
+    }
+
+    /// Logs no arguments and no messages, which could hold typed text.
+    pub(super) fn debug(&self, tool: &str, error: Option<&Error>, start: Instant) {
+        let Some(mut log) =
+            self.options.debug.then(|| open_private(&self.hub.paths.debug_log()).ok()).flatten()
+        else {
+            return;
+        };
+        if log.metadata().is_ok_and(|file| file.len() > MAX_DEBUG_LOG_BYTES) {
+            let _ = log.set_len(0);
+        }
+        let now = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64();
+        let outcome = error.map_or("ok".into(), |error| error.code.to_string());
+        let line = format!(
+            "{now:.3} session {}.{} {tool} {outcome} {:.1?}\n",
+            std::process::id(),
+            self.id,
+            start.elapsed()
+        );
+        let _ = log.write_all(line.as_bytes());
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.close();
+    }
+}
+
+/// Keeps the session in control while a call runs.
+struct Call<'a> {
+    session: &'a Session,
+    interrupt: watch::Receiver<Error>,
+    alive: Arc<()>,
+}
+
+impl<'a> Call<'a> {
+    fn begin(session: &'a Session) -> Result<Self> {
+        let interrupt = session.with_state(|state| {
+            state.running_calls += 1;
+            state.interrupt.subscribe()
+        })?;
+        Ok(Self { session, interrupt, alive: Arc::new(()) })
+    }
+}
+
+impl Drop for Call<'_> {
+    fn drop(&mut self) {
+        if let Some(state) = self.session.hub.state.lock().sessions.get_mut(&self.session.id) {
+            state.running_calls -= 1;
+            state.last_call = Instant::now();
+        }
+    }
+}

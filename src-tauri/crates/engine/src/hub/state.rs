@@ -1,0 +1,97 @@
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
+use std::time::Instant;
+
+use tokio::sync::watch;
+
+use crate::config::Config;
+use crate::consent::{Question, QuestionId};
+use crate::grants::{Grants, Ledger};
+use crate::lock::Holder;
+use crate::options::Options;
+use crate::{Code, Error, Result, gate};
+
+pub(super) type SessionId = u64;
+
+pub(super) struct State {
+    pub config: Result<Config>,
+    pub sessions: BTreeMap<SessionId, SessionState>,
+    pub questions: BTreeMap<QuestionId, OpenQuestion>,
+    /// App ids and permission names, with when they were denied. Reconnecting does not clear it.
+    pub denials: BTreeMap<String, Instant>,
+    /// The session in this process that has the desktop's lock. Clearing it has the lock freed.
+    pub holder: Option<SessionId>,
+    pub last_session: SessionId,
+    pub last_question: QuestionId,
+}
+
+pub(super) struct SessionState {
+    pub options: Options,
+    pub identity: Holder,
+    pub ledger: Ledger,
+    /// Each value sent ends the calls that were running. Dropping the sender does too.
+    pub interrupt: watch::Sender<Error>,
+    /// Fires when the session's tools or grants have changed other than by its own asking.
+    pub tools_changed: watch::Sender<()>,
+    pub running_calls: usize,
+    pub last_call: Instant,
+}
+
+pub(super) struct OpenQuestion {
+    pub session: SessionId,
+    pub question: Question,
+    /// Gets the result of `request_access`. Dropping it unanswered withdraws the question.
+    pub verdict: watch::Sender<Option<Result<String>>>,
+    pub input_bar: File,
+}
+
+pub(super) fn session_ended() -> Error {
+    Error::new(Code::Stopped, "The session has ended.")
+}
+
+impl State {
+    pub(super) fn new(config: Result<Config>) -> Self {
+        let (sessions, questions, denials) = Default::default();
+        Self { config, sessions, questions, denials, holder: None, last_session: 0, last_question: 0 }
+    }
+
+    /// The session, if it still exists and computer use is on for it.
+    pub(super) fn enabled_session(&mut self, id: SessionId) -> Result<&mut SessionState> {
+        let session = self.sessions.get_mut(&id).ok_or_else(session_ended)?;
+        gate::check(&session.options, &self.config).map(|()| session)
+    }
+
+    pub(super) fn adopt(&mut self, config: Result<Config>) {
+        let old = std::mem::replace(&mut self.config, config);
+        for (&id, session) in &mut self.sessions {
+            let was_on = gate::check(&session.options, &old).is_ok();
+            let gate = gate::check(&session.options, &self.config);
+            let lost_something = self.config.as_ref().is_ok_and(|config| session.ledger.follow(config));
+            let reason = match &gate {
+                Err(off) => Some(off.clone()),
+                Ok(()) => lost_something.then(|| {
+                    Error::not_granted("The person has taken back a grant. Call list_granted_applications.")
+                }),
+            };
+            if gate.is_err() {
+                session.ledger.asked = Grants::default();
+            }
+            if was_on != gate.is_ok() || (was_on && lost_something) {
+                session.tools_changed.send_replace(());
+            }
+            if let Some(reason) = reason {
+                session.interrupt.send_replace(reason);
+                self.holder.take_if(|holder| *holder == id);
+            }
+        }
+    }
+
+    /// Withdraws the questions and the lock of sessions that have ended or been turned off.
+    pub(super) fn drop_orphans(&mut self) {
+        let is_on = |session: &SessionState| gate::check(&session.options, &self.config).is_ok();
+        let live: BTreeSet<SessionId> =
+            self.sessions.iter().filter(|(_, it)| is_on(it)).map(|(&id, _)| id).collect();
+        self.questions.retain(|_, open| live.contains(&open.session));
+        self.holder.take_if(|holder| !live.contains(holder));
+    }
+}

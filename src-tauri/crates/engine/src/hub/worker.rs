@@ -1,0 +1,180 @@
+//! The one thread that owns the desktop, so that input never interleaves.
+
+use std::fs::File;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use tokio::sync::oneshot;
+
+use super::Timing;
+use super::state::{SessionId, State, session_ended};
+use crate::access::Need;
+use crate::action::{DesktopAction, Outcome};
+use crate::actions::{self, Outlook};
+use crate::backend::Seat;
+use crate::door::{Pass, Rig};
+use crate::lock::{DesktopLocks, Holder};
+use crate::options::Options;
+use crate::{Error, Result};
+
+pub(super) struct Job {
+    pub session: SessionId,
+    pub identity: Holder,
+    pub pass: Pass,
+    pub need: Need,
+    pub action: DesktopAction,
+    pub options: Options,
+    pub outlook: Arc<Mutex<Outlook>>,
+    pub reply: oneshot::Sender<Result<Outcome>>,
+}
+
+enum Message {
+    Run(Box<Job>),
+    Nudge,
+    Stop,
+}
+
+pub(super) struct Worker {
+    messages: Sender<Message>,
+    state: Arc<Mutex<State>>,
+    thread: Mutex<Option<JoinHandle<()>>>,
+}
+
+impl Worker {
+    pub(super) fn start(
+        seat: Arc<dyn Seat>,
+        locks: DesktopLocks,
+        state: Arc<Mutex<State>>,
+        timing: Timing,
+    ) -> Self {
+        let (messages, inbox) = mpsc::channel();
+        let shared = state.clone();
+        let thread = std::thread::spawn(move || {
+            Desk { seat, locks, state: shared, timing, tenure: None }.serve(&inbox)
+        });
+        Self { messages, state, thread: Mutex::new(Some(thread)) }
+    }
+
+    pub(super) fn submit(&self, job: Job) -> Result<()> {
+        // Refused here, so that it does not first queue behind the holder's long action.
+        self.state.lock().refuse_unless_free_for(job.session)?;
+        self.messages.send(Message::Run(Box::new(job))).map_err(|_| session_ended())
+    }
+
+    /// Has the thread look whether the holder still holds.
+    pub(super) fn nudge(&self) {
+        let _ = self.messages.send(Message::Nudge);
+    }
+
+    pub(super) fn stop(&self) {
+        let _ = self.messages.send(Message::Stop);
+        let _ = self.thread.lock().take().map(JoinHandle::join);
+    }
+}
+
+impl State {
+    fn refuse_unless_free_for(&self, session: SessionId) -> Result<()> {
+        let other =
+            self.holder.filter(|&holder| holder != session).and_then(|holder| self.sessions.get(&holder));
+        other.map_or(Ok(()), |other| Err(other.identity.refusal()))
+    }
+}
+
+/// One session's time with the desktop.
+struct Tenure {
+    session: SessionId,
+    in_control: bool,
+    // Dropped in this order: the desktop is tidy before another session can have it.
+    rig: Rig,
+    _lock: File,
+}
+
+impl Drop for Tenure {
+    fn drop(&mut self) {
+        self.rig.end_control();
+    }
+}
+
+struct Desk {
+    seat: Arc<dyn Seat>,
+    locks: DesktopLocks,
+    state: Arc<Mutex<State>>,
+    timing: Timing,
+    tenure: Option<Tenure>,
+}
+
+impl Desk {
+    fn serve(mut self, inbox: &Receiver<Message>) {
+        loop {
+            match inbox.recv_timeout(self.review()) {
+                Ok(Message::Run(job)) => {
+                    let result = catch_unwind(AssertUnwindSafe(|| self.run(&job))).unwrap_or_else(|_| {
+                        self.end_tenure();
+                        Err(Error::failed(
+                            "Deskhand met a fault of its own and let go of the desktop. Take a screenshot.",
+                        ))
+                    });
+                    let _ = job.reply.send(result);
+                }
+                Ok(Message::Nudge) | Err(RecvTimeoutError::Timeout) => {}
+                Ok(Message::Stop) | Err(RecvTimeoutError::Disconnected) => return,
+            }
+        }
+    }
+
+    fn run(&mut self, job: &Job) -> Result<Outcome> {
+        job.pass.check()?;
+        self.review();
+        self.state.lock().refuse_unless_free_for(job.session)?;
+        let tenure = match &mut self.tenure {
+            Some(tenure) if tenure.session == job.session => tenure,
+            slot => {
+                *slot = None;
+                let lock = self.locks.hold(&job.identity)?;
+                let rig = Rig::new(self.seat.connect()?, self.locks.clone());
+                self.state.lock().holder = Some(job.session);
+                slot.insert(Tenure { session: job.session, in_control: true, rig, _lock: lock })
+            }
+        };
+        tenure.in_control = true;
+        let door = tenure.rig.open(&job.pass, job.need);
+        let result = door
+            .and_then(|mut door| actions::run(&mut door, &job.action, &job.options, &mut job.outlook.lock()));
+        if result.is_err() && !tenure.rig.is_connected() {
+            self.end_tenure();
+        } else if job.pass.check().is_err() {
+            tenure.rig.end_control();
+        }
+        result
+    }
+
+    /// Ends control or the tenure where it is due, and returns how long until it next may be.
+    fn review(&mut self) -> Duration {
+        let Some(tenure) = &mut self.tenure else { return Duration::MAX };
+        let state = self.state.lock();
+        let holder = state.sessions.get(&tenure.session).filter(|_| state.holder == Some(tenure.session));
+        let idle =
+            holder.map(|it| if it.running_calls > 0 { Duration::ZERO } else { it.last_call.elapsed() });
+        // The person needs their pointer and their windows to answer.
+        let asking = !state.questions.is_empty();
+        drop(state);
+        let Some(idle) = idle.filter(|&idle| idle < self.timing.lock) else {
+            self.end_tenure();
+            return Duration::MAX;
+        };
+        if tenure.in_control && (asking || idle >= self.timing.control) {
+            tenure.rig.end_control();
+            tenure.in_control = false;
+        }
+        (if tenure.in_control { self.timing.control } else { self.timing.lock }).saturating_sub(idle)
+    }
+
+    fn end_tenure(&mut self) {
+        self.state.lock().holder = None;
+        self.tenure = None;
+    }
+}

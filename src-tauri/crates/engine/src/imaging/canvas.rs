@@ -1,0 +1,80 @@
+use crate::geometry::{Rect, Region};
+
+/// Pixels that a back end has read: 4 bytes each, blue first, rows without padding.
+pub struct Pixels<'a> {
+    pub bytes: &'a [u8],
+    /// Where on the desktop they belong.
+    pub area: Rect,
+    /// Whether the fourth byte is a premultiplied alpha.
+    pub translucent: bool,
+}
+
+/// A part of the desktop being drawn, addressed in desktop coordinates.
+#[derive(Default)]
+pub struct Canvas {
+    area: Rect,
+    /// In the byte order of [`Pixels`].
+    pixels: Vec<[u8; 4]>,
+}
+
+impl Canvas {
+    /// Keeps the memory, and so the old content: the caller must cover all of `area`.
+    pub(crate) fn reuse_for(&mut self, area: Rect) {
+        self.area = area;
+        self.pixels.resize(area.area() as usize, [0; 4]);
+    }
+
+    pub(crate) fn area(&self) -> Rect {
+        self.area
+    }
+
+    pub(crate) fn bytes(&self) -> &[u8] {
+        self.pixels.as_flattened()
+    }
+
+    pub(crate) fn fill(&mut self, region: &Region, grey: u8) {
+        for rect in region.rects() {
+            self.rows(rect).for_each(|row| row.fill([grey, grey, grey, 0xff]));
+        }
+    }
+
+    pub(crate) fn draw(&mut self, source: &Pixels<'_>, clip: &Region) {
+        let (pixels, _) = source.bytes.as_chunks::<4>();
+        let canvas_area = self.area;
+        for rect in clip.rects().filter_map(|rect| rect.intersection(source.area)?.intersection(canvas_area))
+        {
+            let (first, stride) = locate(rect, source.area);
+            for (row, from) in self.rows(rect).zip(pixels[first..].chunks(stride)) {
+                if source.translucent {
+                    row.iter_mut().zip(from).for_each(|(below, above)| blend(below, *above));
+                } else {
+                    row.copy_from_slice(&from[..row.len()]);
+                }
+            }
+        }
+    }
+
+    fn rows(&mut self, rect: Rect) -> impl Iterator<Item = &mut [[u8; 4]]> {
+        let rect = rect.intersection(self.area).unwrap_or(Rect::new(self.area.left, self.area.top, 0, 0));
+        let (first, stride) = locate(rect, self.area);
+        let rows = self.pixels[first..].chunks_mut(stride.max(1)).take(rect.size().height as usize);
+        rows.map(move |row| &mut row[..rect.size().width as usize])
+    }
+}
+
+/// The index of the first pixel of `rect` in an image of `area`, and that image's row length.
+fn locate(rect: Rect, area: Rect) -> (usize, usize) {
+    let stride = area.size().width as usize;
+    (rect.top.abs_diff(area.top) as usize * stride + rect.left.abs_diff(area.left) as usize, stride)
+}
+
+fn blend(below: &mut [u8; 4], above: [u8; 4]) {
+    let through = u16::from(255 - above[3]);
+    if through == 0 {
+        *below = above;
+        return;
+    }
+    for (below, above) in below.iter_mut().zip(above) {
+        *below = above.saturating_add((u16::from(*below) * through / 255) as u8);
+    }
+}

@@ -1,0 +1,10 @@
+//! From windows to a JPEG: a blank canvas, the granted windows on it, then resize and encode.
+
+mod canvas;
+pub(crate) mod compose;
+mod encode;
+mod limits;
+
+pub use canvas::{Canvas, Pixels};
+pub(crate) use encode::Encoder;
+pub use limits::ImageLimits;

@@ -1,0 +1,34 @@
+//! Deskhand's policy and tool logic, free of any OS, Tauri or MCP code.
+//!
+//! A [`hub::Hub`] holds what sessions share. A [`hub::Session`] runs [`action::Step`]s, which reach
+//! a [`backend::Desktop`] only through the checks in `door`.
+
+pub mod access;
+pub mod action;
+mod actions;
+pub mod apps;
+pub mod backend;
+pub mod config;
+pub mod consent;
+mod door;
+mod error;
+pub mod gate;
+pub mod geometry;
+mod grants;
+pub mod hub;
+pub mod imaging;
+pub mod keys;
+pub mod lock;
+pub mod options;
+pub mod paths;
+pub mod text;
+mod view;
+
+pub use error::{Code, Error, Result};
+
+/// The same cases on every run, so that a property test cannot be flaky.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}

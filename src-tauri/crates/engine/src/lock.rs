@@ -1,0 +1,93 @@
+//! OS file locks in a desktop's folder, shared by the app and all headless servers. The OS frees them
+//! when their process dies.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::paths::{file_error, open_private};
+use crate::text::quoted;
+use crate::{Error, Result};
+
+/// Takes the lock on `path`, or returns `None` if it is taken. Dropping the file frees it.
+pub fn try_lock(path: &Path) -> Result<Option<File>> {
+    let file = open_private(path)?;
+    match file.try_lock() {
+        Ok(()) => Ok(Some(file)),
+        Err(TryLockError::WouldBlock) => Ok(None),
+        Err(TryLockError::Error(error)) => Err(file_error("lock", path, &error)),
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Holder {
+    pub client: String,
+    pub pid: u32,
+}
+
+impl Holder {
+    pub(crate) fn refusal(&self) -> Error {
+        Error::busy(format!(
+            "Another session, {} (process {}), holds the desktop. It is freed when that session ends or has \
+             made no call for 60 s; try again then.",
+            quoted(&self.client),
+            self.pid
+        ))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct DesktopLocks {
+    folder: PathBuf,
+}
+
+impl DesktopLocks {
+    pub fn new(folder: PathBuf) -> Self {
+        Self { folder }
+    }
+
+    /// Makes `holder` the one session that may see and drive this desktop, until the file is dropped.
+    pub(crate) fn hold(&self, holder: &Holder) -> Result<File> {
+        // `deskhand status` takes the lock for an instant to test it, and a session that has just ended
+        // may still be releasing its keys.
+        for _ in 0..25 {
+            if let Some(lock) = try_lock(&self.folder.join("desktop.lock"))? {
+                // The name is a courtesy to others: a full disk must not keep the session out.
+                let _ = fs::write(
+                    self.folder.join("holder.json"),
+                    serde_json::to_vec(holder).unwrap_or_default(),
+                );
+                return Ok(lock);
+            }
+            std::thread::sleep(Duration::from_millis(4));
+        }
+        Err(self.last_holder().refusal())
+    }
+
+    pub fn holder(&self) -> Result<Option<Holder>> {
+        Ok(try_lock(&self.folder.join("desktop.lock"))?.is_none().then(|| self.last_holder()))
+    }
+
+    fn last_holder(&self) -> Holder {
+        let stored = fs::read(self.folder.join("holder.json")).ok();
+        let holder = stored.and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        holder.unwrap_or(Holder { client: "unknown".into(), pid: 0 })
+    }
+
+    /// Keeps all sessions from sending input until the file is dropped. Waits out input on its way.
+    pub(crate) fn bar_input(&self) -> Result<File> {
+        let path = self.folder.join("input.lock");
+        let file = open_private(&path)?;
+        file.lock_shared().map_err(|error| file_error("lock", &path, &error))?;
+        Ok(file)
+    }
+
+    /// Held around each burst of input, so that no question can open in the middle of one.
+    pub(crate) fn clear_input(&self) -> Result<File> {
+        try_lock(&self.folder.join("input.lock"))?.ok_or_else(|| {
+            Error::busy("The person is being asked for access, and no input is sent until they answer. Try again then.")
+        })
+    }
+}

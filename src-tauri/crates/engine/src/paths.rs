@@ -1,0 +1,76 @@
+//! Where Deskhand keeps things. All of it follows from the home folder alone, because some clients start
+//! their servers with only `HOME` and `PATH`.
+
+use std::fs::{DirBuilder, File, OpenOptions};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::{Error, Result};
+
+#[derive(Clone, Debug)]
+pub struct Paths {
+    home: PathBuf,
+}
+
+impl Paths {
+    pub fn from_environment() -> Result<Self> {
+        let home = std::env::home_dir().filter(|home| home.is_absolute());
+        home.map(Self::under)
+            .ok_or_else(|| Error::failed("There is no home folder. Set HOME to an absolute path."))
+    }
+
+    pub fn under(home: PathBuf) -> Self {
+        Self { home }
+    }
+
+    pub fn config(&self) -> PathBuf {
+        self.home.join(".claude").join("cc-haha").join("computer-use-config.json")
+    }
+
+    /// Locks, sockets and logs, for the owner only.
+    pub fn state(&self) -> PathBuf {
+        self.home.join(".local").join("state").join("deskhand")
+    }
+
+    pub fn debug_log(&self) -> PathBuf {
+        self.state().join("debug.log")
+    }
+
+    /// The folder for one desktop's locks and socket.
+    pub fn desktop(&self, name: &str) -> PathBuf {
+        self.desktops().join(name)
+    }
+
+    /// The folders of all desktops that have been used on this machine.
+    pub fn known_desktops(&self) -> Vec<PathBuf> {
+        self.desktops().read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect()
+    }
+
+    /// Machines may share a home folder, but not a desktop.
+    fn desktops(&self) -> PathBuf {
+        self.state().join("desktops").join(gethostname::gethostname())
+    }
+}
+
+/// Creates a folder, and any missing above it, for the owner only.
+pub fn create_private_folder(folder: &Path) -> io::Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
+}
+
+/// Opens a file for appending or locking, creating it and its folder if need be.
+pub fn open_private(path: &Path) -> Result<File> {
+    let folder = path.parent().map_or(Ok(()), create_private_folder);
+    folder
+        .and_then(|()| OpenOptions::new().create(true).read(true).append(true).open(path))
+        .map_err(|error| file_error("open", path, &error))
+}
+
+pub fn file_error(verb: &str, path: &Path, error: &io::Error) -> Error {
+    Error::failed(format!(
+        "Cannot {verb} {}: {error}. Check its permissions and the free space.",
+        path.display()
+    ))
+}

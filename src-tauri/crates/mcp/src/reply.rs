@@ -1,0 +1,118 @@
+//! Tool results. They carry no `structuredContent`: several clients drop the image or text beside it.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use deskhand_engine::action::{Outcome, Report};
+use deskhand_engine::{Error, Result};
+use rmcp::model::{CallToolResult, ContentBlock};
+
+/// What the outcomes may take of a result's 1 MB, as JSON.
+const BUDGET: usize = 970_000;
+/// The JSON around one outcome, and a note that something was left out.
+const OVERHEAD: usize = 250;
+
+pub(crate) fn text(result: Result<String>) -> CallToolResult {
+    match result {
+        Ok(text) => CallToolResult::success(content(vec![text.into()])),
+        Err(error) => failure(&error, Vec::new()),
+    }
+}
+
+pub(crate) fn single(Report { done, failure: error }: Report) -> CallToolResult {
+    error.map_or_else(|| CallToolResult::success(content(done)), |error| failure(&error, Vec::new()))
+}
+
+/// `tools` are the names of all the batch's actions.
+pub(crate) fn batch(Report { mut done, failure: error }: Report, tools: &[&str]) -> CallToolResult {
+    for ((outcome, tool), number) in done.iter_mut().zip(tools).zip(1..) {
+        outcome.text = format!("{number}. {tool}: {}", outcome.text);
+    }
+    match error {
+        None => CallToolResult::success(content(done)),
+        Some(error) => failure(&error.and(format!("{} of {} actions ran.", done.len(), tools.len())), done),
+    }
+}
+
+fn failure(error: &Error, done: Vec<Outcome>) -> CallToolResult {
+    CallToolResult::error(content([error.to_string().into()].into_iter().chain(done).collect()))
+}
+
+fn content(mut outcomes: Vec<Outcome>) -> Vec<ContentBlock> {
+    fit(&mut outcomes);
+    let mut blocks = Vec::new();
+    let mut lines = Vec::new();
+    for Outcome { text, jpeg } in outcomes {
+        lines.push(text);
+        if let Some(jpeg) = jpeg {
+            blocks.push(ContentBlock::text(std::mem::take(&mut lines).join("\n")));
+            blocks.push(ContentBlock::image(BASE64_STANDARD.encode(jpeg), "image/jpeg"));
+        }
+    }
+    blocks.extend((!lines.is_empty()).then(|| ContentBlock::text(lines.join("\n"))));
+    blocks
+}
+
+/// The last image stays. Then each text gets a fair share, and earlier images what is left.
+fn fit(outcomes: &mut [Outcome]) {
+    let image_size = |outcome: &Outcome| outcome.jpeg.as_ref().map_or(0, |jpeg| jpeg.len().div_ceil(3) * 4);
+    let last_image = outcomes.iter().rposition(|outcome| outcome.jpeg.is_some());
+    let mut left = BUDGET.saturating_sub(
+        OVERHEAD * outcomes.len() + last_image.map_or(0, |index| image_size(&outcomes[index])),
+    );
+
+    let mut texts: Vec<&mut String> = outcomes.iter_mut().map(|outcome| &mut outcome.text).collect();
+    texts.sort_by_key(|text| text.len());
+    while !texts.is_empty() {
+        let share = left / texts.len();
+        left -= cut(texts.remove(0), share);
+    }
+    for outcome in
+        outcomes[..last_image.unwrap_or(0)].iter_mut().rev().filter(|outcome| outcome.jpeg.is_some())
+    {
+        if image_size(outcome) > left {
+            left = 0;
+            outcome.jpeg = None;
+            outcome.text.push_str(" (Image dropped to keep the result under 1 MB.)");
+        }
+        left -= image_size(outcome);
+    }
+}
+
+/// Cuts `text` to at most `limit` bytes of JSON, saying so, and returns the bytes that it takes.
+fn cut(text: &mut String, limit: usize) -> usize {
+    let mut size = 0;
+    for (index, c) in text.char_indices() {
+        let width = match c {
+            '"' | '\\' | '\n' | '\r' | '\t' => 2,
+            ..' ' => 6,
+            _ => c.len_utf8(),
+        };
+        if size + width > limit {
+            let rest = text.split_off(index).chars().count();
+            text.push_str(&format!("\n(Cut to keep the result under 1 MB: {rest} more characters.)"));
+            break;
+        }
+        size += width;
+    }
+    size
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_result_stays_under_1_mb_keeps_the_last_image_and_says_what_it_left_out() {
+        let image = |byte, size| Outcome { text: "Screenshot".into(), jpeg: Some(vec![byte; size]) };
+        let long = Outcome::from("\u{1}\"é".repeat(1_000_000));
+        for (done, note) in [
+            (vec![image(0, 300_000), image(0, 300_000), image(0xff, 300_000)], "Image dropped"),
+            (vec![long.clone(), image(0xff, 700_000), long], "Cut to keep"),
+            ([vec![image(0, 9000); 99], vec![image(0xff, 700_000)]].concat(), "Image dropped"),
+        ] {
+            let json =
+                serde_json::to_string(&batch(Report { done, failure: None }, &["screenshot"; 100])).unwrap();
+            assert!(json.len() < 1_000_000 && json.contains(note) && json.contains("////"), "{}", json.len());
+        }
+    }
+}

@@ -1,0 +1,4 @@
+//! How a client reaches the server in the app: `deskhand mcp` relays its stdio to the app's socket.
+
+pub mod relay;
+pub mod socket;

@@ -1,0 +1,94 @@
+//! Windows are made on demand, since each webview costs tens of megabytes.
+
+use std::sync::Arc;
+
+use deskhand_engine::consent::{Answer, Question, QuestionId};
+use deskhand_engine::hub::Hub;
+use tauri::{AppHandle, Emitter, Manager, WebviewUrl, WebviewWindowBuilder, Window, WindowEvent, Wry};
+
+const SETTINGS: &str = "settings";
+const GRANT_PREFIX: &str = "grant-";
+
+pub fn question_of(label: &str) -> Option<QuestionId> {
+    label.strip_prefix(GRANT_PREFIX)?.parse().ok()
+}
+
+pub fn show_settings(app: &AppHandle) {
+    let shown = match app.get_webview_window(SETTINGS) {
+        Some(window) => window.unminimize().and_then(|()| window.set_focus()),
+        None => {
+            builder(app, SETTINGS, "settings.html", 720.0, 760.0).title("Deskhand Settings").build().map(drop)
+        }
+    };
+    if let Err(error) = shown {
+        eprintln!("deskhand: cannot show Settings: {error}");
+    }
+}
+
+/// Has Settings read the config again, and keeps one dialog for each open question.
+pub fn refresh(app: &AppHandle) {
+    let _ = app.emit_to(SETTINGS, "changed", ());
+    let hub = app.state::<Arc<Hub>>();
+    let questions = hub.questions();
+    for (label, window) in app.webview_windows() {
+        if question_of(&label).is_some_and(|id| questions.iter().all(|question| question.id != id)) {
+            let _ = window.destroy();
+        }
+    }
+    for question in &questions {
+        if let Err(error) = show_dialog(app, question) {
+            eprintln!("deskhand: cannot show the grant dialog: {error}");
+            hub.answer_for_good(question.id, &Answer::default());
+        }
+    }
+}
+
+/// However a dialog goes, what it has not allowed is denied.
+pub fn on_event(window: &Window, event: &WindowEvent) {
+    if let (WindowEvent::CloseRequested { .. } | WindowEvent::Destroyed, Some(id)) =
+        (event, question_of(window.label()))
+    {
+        window.state::<Arc<Hub>>().answer_for_good(id, &Answer::default());
+    }
+}
+
+fn show_dialog(app: &AppHandle, question: &Question) -> tauri::Result<()> {
+    let label = format!("{GRANT_PREFIX}{}", question.id);
+    if app.get_webview_window(&label).is_some() {
+        return Ok(());
+    }
+    // Near enough: the list scrolls, and the buttons stay in view.
+    let notes: usize = question
+        .offers
+        .iter()
+        .map(|it| it.reach.len() + usize::from(it.hosts_agent) + it.includes.len().min(1))
+        .sum();
+    let permissions = question.permissions.len();
+    let height = 400 + 64 * question.offers.len() + 36 * notes + 56 * permissions + 40 * permissions.min(1);
+    let dialog = builder(app, &label, "grant.html", 520.0, height.min(760) as f64);
+    dialog
+        .title("Deskhand: allow access?")
+        .always_on_top(true)
+        .visible_on_all_workspaces(true)
+        .minimizable(false)
+        .build()
+        .map(drop)
+}
+
+fn builder<'a>(
+    app: &'a AppHandle,
+    label: &str,
+    page: &str,
+    width: f64,
+    height: f64,
+) -> WebviewWindowBuilder<'a, Wry, AppHandle> {
+    // Leaves room for a title bar and a panel on the smallest screen.
+    let monitors = app.available_monitors().unwrap_or_default();
+    let sizes = monitors.iter().map(|monitor| monitor.size().to_logical::<f64>(monitor.scale_factor()));
+    let (width, height) = sizes
+        .fold((width, height), |(w, h), screen| (w.min(screen.width - 20.0), h.min(screen.height - 90.0)));
+    WebviewWindowBuilder::new(app, label, WebviewUrl::App(page.into()))
+        .inner_size(width, height)
+        .min_inner_size(420.0, 380.0)
+        .center()
+}

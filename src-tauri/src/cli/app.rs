@@ -1,0 +1,65 @@
+//! Finding the desktop app, and starting it if need be.
+
+use std::io::BufReader;
+use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use deskhand_engine::backend::Seat;
+use deskhand_engine::paths::Paths;
+use deskhand_engine::{Error, Result};
+use deskhand_mcp::transport::socket::{Purpose, find_app, greet};
+
+const START_PATIENCE: Duration = Duration::from_secs(30);
+const START_POLL: Duration = Duration::from_millis(5);
+
+pub fn seat() -> Result<Arc<dyn Seat>> {
+    deskhand_desktop::seat(std::env::current_exe().unwrap_or_default())
+}
+
+pub fn show_settings(paths: &Paths) -> Result<()> {
+    reach(paths, Purpose::ShowSettings).map(drop)
+}
+
+/// The running app's socket. Where the environment names no desktop, any one app will do.
+pub fn running(paths: &Paths) -> Result<Option<UnixStream>> {
+    find_app(paths, seat().ok().map(|seat| seat.name()).as_deref())
+}
+
+pub fn reach(paths: &Paths, purpose: Purpose) -> Result<BufReader<UnixStream>> {
+    greet(running(paths)?.map_or_else(|| start(paths), Ok)?, purpose)
+}
+
+pub fn binary() -> Result<PathBuf> {
+    let path = std::env::current_exe().unwrap_or_default().with_file_name("deskhand-app");
+    path.is_file().then(|| path.clone()).ok_or_else(|| {
+        Error::unsupported(format!(
+            "The desktop app is not at {}. Build it with `cargo build --release`, or use `deskhand mcp --headless`.",
+            path.display()
+        ))
+    })
+}
+
+fn start(paths: &Paths) -> Result<UnixStream> {
+    // The app's own words go nowhere once it is detached, so find here what would stop it.
+    seat()?.connect()?;
+    let binary = binary()?;
+    let failed =
+        |how: String| Error::failed(format!("The Deskhand app {how}. Run {} to see why.", binary.display()));
+    let status = deskhand_desktop::start_detached(Command::new(&binary).arg("--tray").current_dir("/"))
+        .map_err(|error| failed(format!("cannot be started ({error})")))?;
+    let start = Instant::now();
+    while start.elapsed() < START_PATIENCE {
+        if let Some(app) = running(paths)? {
+            return Ok(app);
+        }
+        // It ends with success where another one, started at the same time, has won.
+        if let Some(status) = status.try_recv().ok().filter(|status| !status.success()) {
+            return Err(failed(format!("ended as it started ({status})")));
+        }
+        std::thread::sleep(START_POLL);
+    }
+    Err(failed("did not come up".into()))
+}

@@ -1,0 +1,95 @@
+//! `deskhand apps`, `status` and `doctor`.
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use deskhand_desktop::Check;
+use deskhand_engine::config::Config;
+use deskhand_engine::lock::DesktopLocks;
+use deskhand_engine::options::Options;
+use deskhand_engine::paths::Paths;
+use deskhand_engine::text::{one_line, quoted};
+use deskhand_engine::{Result, gate};
+use serde_json::{Value, json};
+
+use crate::app;
+
+#[derive(Clone, Copy, clap::Args)]
+pub struct Format {
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Format {
+    fn show(self, json: &Value, lines: impl IntoIterator<Item = String>) {
+        print(&if self.json {
+            format!("{json:#}")
+        } else {
+            lines.into_iter().collect::<Vec<_>>().join("\n")
+        });
+    }
+}
+
+/// A reader that has gone, as `head` does, is no fault.
+pub fn print(text: &str) {
+    let _ = writeln!(std::io::stdout(), "{text}");
+}
+
+pub fn apps(format: Format) {
+    let apps = deskhand_desktop::catalog().apps();
+    let json =
+        apps.iter().map(|app| json!({"id": app.id, "name": app.name, "warnings": app.reach})).collect();
+    format.show(
+        &json,
+        apps.iter().map(|app| format!("{:<40} {}", one_line(&app.id, 200), one_line(&app.name, 80))),
+    );
+}
+
+pub fn status(paths: &Paths, format: Format) -> Result<()> {
+    let off = gate::check(&Options::from_environment()?, &Config::load(&paths.config()))
+        .err()
+        .map(|error| error.message);
+    let folders =
+        app::seat().map_or_else(|_| paths.known_desktops(), |seat| vec![paths.desktop(&seat.name())]);
+    let holders = folders.into_iter().map(|folder| DesktopLocks::new(folder).holder());
+    let holder = holders.filter_map(Result::transpose).next().transpose()?;
+    // An error means that several run.
+    let app_running = app::running(paths).map_or(true, |app| app.is_some());
+    let json = json!({"enabled": off.is_none(), "reason": off, "appRunning": app_running, "holder": holder, "config": paths.config()});
+    let lines = [
+        off.unwrap_or_else(|| "Computer use is on.".into()),
+        format!("The app is {}.", if app_running { "running" } else { "not running" }),
+        holder.map_or("No session holds the desktop.".into(), |it| {
+            format!("{} (process {}) holds the desktop.", quoted(&it.client), it.pid)
+        }),
+    ];
+    format.show(&json, lines);
+    Ok(())
+}
+
+pub fn doctor(paths: &Paths, format: Format) -> ExitCode {
+    let (options, config) = (Options::from_environment(), Config::load(&paths.config()));
+    let mut checks = vec![
+        Check::new("Environment", options.clone().map(|_| "all variables are understood".into())),
+        Check::new("Config", config.clone().map(|_| paths.config().display().to_string())),
+    ];
+    if let (Ok(options), Ok(_)) = (options, &config) {
+        checks.push(Check::new("Computer use", gate::check(&options, &config).map(|()| "on".into())));
+    }
+    checks.extend(deskhand_desktop::checks());
+    checks.push(Check::new("Desktop app", app::binary().map(|path| path.display().to_string())).optional());
+    let ok = checks.iter().all(|check| check.ok || !check.required);
+    let line = |check: &Check| {
+        let mark = if check.ok {
+            "ok"
+        } else if check.required {
+            "FAIL"
+        } else {
+            "note"
+        };
+        format!("{mark:<4}  {}: {}", check.name, check.detail)
+    };
+    format.show(&json!({"ok": ok, "checks": checks}), checks.iter().map(line));
+    if ok { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}

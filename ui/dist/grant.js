@@ -1,0 +1,197 @@
+import {
+  $,
+  AppIdentity,
+  AppNotes,
+  J,
+  LevelSelect,
+  PermissionList,
+  Problem,
+  _,
+  a,
+  api,
+  s,
+  y
+} from "./shared.js";
+
+// src/arming.ts
+var ARMING_MS = 800;
+function useArmed() {
+  const [armed, setArmed] = s(false);
+  y(() => {
+    let timer = 0;
+    const restart = () => {
+      setArmed(false);
+      clearTimeout(timer);
+      timer = setTimeout(setArmed, ARMING_MS, true);
+    };
+    restart();
+    addEventListener("focus", restart);
+    document.addEventListener("visibilitychange", restart);
+    return () => {
+      clearTimeout(timer);
+      removeEventListener("focus", restart);
+      document.removeEventListener("visibilitychange", restart);
+    };
+  }, []);
+  return armed;
+}
+
+// src/grant.tsx
+var DENY = { apps: [], permissions: [], always: false };
+function replaced(items, changed) {
+  return items.map((item) => item.id === changed.id ? changed : item);
+}
+function counted(count, noun) {
+  return count === 0 ? [] : [`${String(count)} ${noun}${count === 1 ? "" : "s"}`];
+}
+function Dialog({ question }) {
+  const [apps, setApps] = s(question.apps.map((app) => ({ ...app, allowed: true })));
+  const [permissions, setPermissions] = s(question.permissions);
+  const [always, setAlways] = s(false);
+  const [failure, setFailure] = s(null);
+  const armed = useArmed();
+  const deny = _(null);
+  const send = (answer2) => {
+    api.answer(answer2).catch((error) => {
+      setFailure(String(error));
+    });
+  };
+  y(() => {
+    deny.current?.focus();
+    addEventListener("keydown", (event) => {
+      if (event.key === "Escape") send(DENY);
+      if (event.repeat && ["Enter", " ", "Tab"].includes(event.key)) event.preventDefault();
+    });
+  }, []);
+  const answer = {
+    apps: apps.filter((app) => app.allowed).map((app) => [app.id, app.access]),
+    permissions: permissions.filter((permission) => permission.allowed).map((permission) => permission.id),
+    always
+  };
+  const summary = [...counted(answer.apps.length, "app"), ...counted(answer.permissions.length, "permission")];
+  const warned = apps.filter((app) => app.allowed && app.warnings.length > 0).length;
+  return /* @__PURE__ */ a($, { children: [
+    /* @__PURE__ */ a("main", { children: [
+      /* @__PURE__ */ a("h1", { children: apps.length > 0 ? "Let an agent see and use these apps?" : "Give an agent more permissions?" }),
+      /* @__PURE__ */ a("figure", { children: [
+        /* @__PURE__ */ a("figcaption", { class: "detail", children: [
+          "In the agent\u2019s own words, not checked. It calls itself \u201C",
+          /* @__PURE__ */ a("bdi", { id: "client", children: question.client }),
+          "\u201D."
+        ] }),
+        /* @__PURE__ */ a("blockquote", { id: "reason", tabIndex: 0, children: question.reason === "" ? "No reason given." : question.reason })
+      ] }),
+      apps.length > 0 && /* @__PURE__ */ a($, { children: [
+        /* @__PURE__ */ a("ul", { class: "card", "aria-label": "Apps", children: apps.map((app) => /* @__PURE__ */ a(
+          AppChoice,
+          {
+            app,
+            onChange: (changed) => {
+              setApps(replaced(apps, changed));
+            }
+          },
+          app.id
+        )) }),
+        /* @__PURE__ */ a("p", { class: "detail", children: [
+          "All other apps stay hidden from it. ",
+          question.filesWarning
+        ] })
+      ] }),
+      permissions.length > 0 && /* @__PURE__ */ a("section", { "aria-labelledby": "permissions", children: [
+        /* @__PURE__ */ a("h2", { id: "permissions", children: "It also asks to" }),
+        /* @__PURE__ */ a(
+          PermissionList,
+          {
+            permissions,
+            onChange: (changed) => {
+              setPermissions(replaced(permissions, changed));
+            }
+          }
+        )
+      ] })
+    ] }),
+    /* @__PURE__ */ a("footer", { children: [
+      /* @__PURE__ */ a(Problem, { text: failure }),
+      /* @__PURE__ */ a("div", { class: "duration", role: "radiogroup", "aria-label": "For how long", children: [false, true].map((value) => /* @__PURE__ */ a("label", { children: [
+        /* @__PURE__ */ a(
+          "input",
+          {
+            type: "radio",
+            name: "duration",
+            id: value ? "always" : "session",
+            checked: always === value,
+            onChange: () => {
+              setAlways(value);
+            }
+          }
+        ),
+        value ? "Always, for every agent" : "For this session"
+      ] }, value)) }),
+      /* @__PURE__ */ a("div", { class: "buttons", children: [
+        /* @__PURE__ */ a("span", { class: "detail", id: "summary", "aria-live": "polite", children: [
+          summary.length === 0 ? "Nothing chosen" : summary.join(" and "),
+          warned > 0 && /* @__PURE__ */ a("span", { class: "warning", children: [
+            ", ",
+            counted(warned, "warning")
+          ] })
+        ] }),
+        /* @__PURE__ */ a(
+          "button",
+          {
+            id: "deny",
+            ref: deny,
+            onClick: () => {
+              send(DENY);
+            },
+            children: "Deny"
+          }
+        ),
+        /* @__PURE__ */ a(
+          "button",
+          {
+            id: "allow",
+            class: "primary",
+            disabled: !armed || summary.length === 0,
+            onClick: () => {
+              send(answer);
+            },
+            children: "Allow"
+          }
+        )
+      ] })
+    ] })
+  ] });
+}
+function AppChoice({ app, onChange }) {
+  return /* @__PURE__ */ a("li", { "data-app": app.id, children: [
+    /* @__PURE__ */ a("div", { class: "row", children: [
+      /* @__PURE__ */ a("label", { class: "choice", children: [
+        /* @__PURE__ */ a(
+          "input",
+          {
+            type: "checkbox",
+            checked: app.allowed,
+            onChange: (event) => {
+              onChange({ ...app, allowed: event.currentTarget.checked });
+            }
+          }
+        ),
+        /* @__PURE__ */ a(AppIdentity, { app })
+      ] }),
+      /* @__PURE__ */ a(
+        LevelSelect,
+        {
+          app,
+          disabled: !app.allowed,
+          onChange: (access) => {
+            onChange({ ...app, access });
+          }
+        }
+      )
+    ] }),
+    /* @__PURE__ */ a(AppNotes, { app })
+  ] });
+}
+void api.question().then((question) => {
+  if (question !== null) J(/* @__PURE__ */ a(Dialog, { question }), document.body);
+});

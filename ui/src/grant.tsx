@@ -1,0 +1,167 @@
+import { type JSX, render } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { api } from "./api";
+import { useArmed } from "./arming";
+import { AppIdentity, AppNotes, LevelSelect, PermissionList, Problem } from "./parts";
+import type { Answer, AppView, QuestionView } from "./types";
+
+const DENY: Answer = { apps: [], permissions: [], always: false };
+
+type Choice = AppView & { allowed: boolean };
+
+function replaced<Item extends { id: string }>(items: Item[], changed: Item): Item[] {
+  return items.map((item) => (item.id === changed.id ? changed : item));
+}
+
+function counted(count: number, noun: string): string[] {
+  return count === 0 ? [] : [`${String(count)} ${noun}${count === 1 ? "" : "s"}`];
+}
+
+function Dialog({ question }: { question: QuestionView }): JSX.Element {
+  const [apps, setApps] = useState<Choice[]>(question.apps.map((app) => ({ ...app, allowed: true })));
+  const [permissions, setPermissions] = useState(question.permissions);
+  const [always, setAlways] = useState(false);
+  const [failure, setFailure] = useState<string | null>(null);
+  const armed = useArmed();
+  const deny = useRef<HTMLButtonElement>(null);
+
+  const send = (answer: Answer): void => {
+    api.answer(answer).catch((error: unknown) => {
+      setFailure(String(error));
+    });
+  };
+  useEffect(() => {
+    deny.current?.focus();
+    addEventListener("keydown", (event) => {
+      if (event.key === "Escape") send(DENY);
+      // A key that was already down when the dialog opened must press nothing.
+      if (event.repeat && ["Enter", " ", "Tab"].includes(event.key)) event.preventDefault();
+    });
+  }, []);
+
+  const answer: Answer = {
+    apps: apps.filter((app) => app.allowed).map((app) => [app.id, app.access]),
+    permissions: permissions.filter((permission) => permission.allowed).map((permission) => permission.id),
+    always,
+  };
+  // Says all that Allow covers, also where the list has scrolled.
+  const summary = [...counted(answer.apps.length, "app"), ...counted(answer.permissions.length, "permission")];
+  const warned = apps.filter((app) => app.allowed && app.warnings.length > 0).length;
+  return (
+    <>
+      <main>
+        <h1>{apps.length > 0 ? "Let an agent see and use these apps?" : "Give an agent more permissions?"}</h1>
+        <figure>
+          <figcaption class="detail">
+            In the agent’s own words, not checked. It calls itself “<bdi id="client">{question.client}</bdi>”.
+          </figcaption>
+          <blockquote id="reason" tabIndex={0}>
+            {question.reason === "" ? "No reason given." : question.reason}
+          </blockquote>
+        </figure>
+        {apps.length > 0 && (
+          <>
+            <ul class="card" aria-label="Apps">
+              {apps.map((app) => (
+                <AppChoice
+                  key={app.id}
+                  app={app}
+                  onChange={(changed) => {
+                    setApps(replaced(apps, changed));
+                  }}
+                />
+              ))}
+            </ul>
+            <p class="detail">All other apps stay hidden from it. {question.filesWarning}</p>
+          </>
+        )}
+        {permissions.length > 0 && (
+          <section aria-labelledby="permissions">
+            <h2 id="permissions">It also asks to</h2>
+            <PermissionList
+              permissions={permissions}
+              onChange={(changed) => {
+                setPermissions(replaced(permissions, changed));
+              }}
+            />
+          </section>
+        )}
+      </main>
+      <footer>
+        <Problem text={failure} />
+        <div class="duration" role="radiogroup" aria-label="For how long">
+          {[false, true].map((value) => (
+            <label key={value}>
+              <input
+                type="radio"
+                name="duration"
+                id={value ? "always" : "session"}
+                checked={always === value}
+                onChange={() => {
+                  setAlways(value);
+                }}
+              />
+              {value ? "Always, for every agent" : "For this session"}
+            </label>
+          ))}
+        </div>
+        <div class="buttons">
+          <span class="detail" id="summary" aria-live="polite">
+            {summary.length === 0 ? "Nothing chosen" : summary.join(" and ")}
+            {warned > 0 && <span class="warning">, {counted(warned, "warning")}</span>}
+          </span>
+          <button
+            id="deny"
+            ref={deny}
+            onClick={() => {
+              send(DENY);
+            }}
+          >
+            Deny
+          </button>
+          <button
+            id="allow"
+            class="primary"
+            disabled={!armed || summary.length === 0}
+            onClick={() => {
+              send(answer);
+            }}
+          >
+            Allow
+          </button>
+        </div>
+      </footer>
+    </>
+  );
+}
+
+function AppChoice({ app, onChange }: { app: Choice; onChange: (app: Choice) => void }): JSX.Element {
+  return (
+    <li data-app={app.id}>
+      <div class="row">
+        <label class="choice">
+          <input
+            type="checkbox"
+            checked={app.allowed}
+            onChange={(event) => {
+              onChange({ ...app, allowed: event.currentTarget.checked });
+            }}
+          />
+          <AppIdentity app={app} />
+        </label>
+        <LevelSelect
+          app={app}
+          disabled={!app.allowed}
+          onChange={(access) => {
+            onChange({ ...app, access });
+          }}
+        />
+      </div>
+      <AppNotes app={app} />
+    </li>
+  );
+}
+
+void api.question().then((question) => {
+  if (question !== null) render(<Dialog question={question} />, document.body);
+});

@@ -1,0 +1,62 @@
+import type { JSX } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { api } from "./api";
+import { AppIdentity } from "./parts";
+import type { AppView } from "./types";
+
+interface Props {
+  /** Ids to leave out. */
+  added: string[];
+  onPick: (app: AppView) => void;
+  onClose: () => void;
+}
+
+/** A searchable list of the installed and running apps. */
+export function AppPicker({ added, onPick, onClose }: Props): JSX.Element {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const [apps, setApps] = useState<AppView[] | null>(null);
+  const [query, setQuery] = useState("");
+  useEffect(() => {
+    dialog.current?.showModal();
+    void api.installedApps().then(setApps);
+  }, []);
+
+  const wanted = query.trim().toLowerCase();
+  const matches = apps?.filter(
+    (app) => !added.includes(app.id) && `${app.name} ${app.id}`.toLowerCase().includes(wanted),
+  );
+  const close = (): void => dialog.current?.close();
+  return (
+    <dialog ref={dialog} aria-label="Add an app" onClose={onClose}>
+      <div class="row">
+        <input
+          type="text"
+          aria-label="Search apps"
+          placeholder="Search apps"
+          value={query}
+          onInput={(event) => {
+            setQuery(event.currentTarget.value);
+          }}
+        />
+        <button onClick={close}>Cancel</button>
+      </div>
+      <ul>
+        {matches?.map((app) => (
+          <li key={app.id}>
+            <button
+              class="row"
+              data-pick={app.id}
+              onClick={() => {
+                onPick(app);
+                close();
+              }}
+            >
+              <AppIdentity app={app} />
+            </button>
+          </li>
+        ))}
+        {matches?.length === 0 && <li class="empty">No installed or running app matches.</li>}
+      </ul>
+    </dialog>
+  );
+}

@@ -1,0 +1,148 @@
+import { type JSX, render } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { api } from "./api";
+import { AppIdentity, AppNotes, LevelSelect, PermissionList, Problem } from "./parts";
+import { AppPicker } from "./picker";
+import type { AppView, Edit, SettingsView } from "./types";
+
+/** The config as the app last read it, and a way to read it again. */
+function useSettings(): [SettingsView | null, () => void] {
+  const [settings, setSettings] = useState<SettingsView | null>(null);
+  const [version, setVersion] = useState(0);
+  const reload = (): void => {
+    setVersion((before) => before + 1);
+  };
+  useEffect(() => {
+    // Reading again once the listener is in place covers a change in between.
+    void api.onChange(reload).then(reload);
+  }, []);
+  useEffect(() => {
+    let latest = true;
+    void api.settings().then((read) => {
+      if (latest) setSettings(read);
+    });
+    return () => {
+      latest = false;
+    };
+  }, [version]);
+  return [settings, reload];
+}
+
+function Settings(): JSX.Element | null {
+  const [settings, reload] = useSettings();
+  const [failure, setFailure] = useState<string | null>(null);
+  if (settings === null) return null;
+
+  const edit = (change: Edit): void => {
+    setFailure(null);
+    api.editConfig(change).catch((error: unknown) => {
+      setFailure(String(error));
+      reload();
+    });
+  };
+  return (
+    <main>
+      <header>
+        <p class="detail">Settings</p>
+        <h1>Computer Use</h1>
+      </header>
+      <Problem text={settings.problem ?? failure} />
+      <fieldset disabled={settings.problem !== null}>
+        <label class="card row">
+          <span class="text">
+            <span class="name">Let agents use this computer</span>
+            <span class="detail">
+              {settings.enabled
+                ? "On. An agent sees and drives only the apps that you allow."
+                : "Off. No agent can see or drive anything."}
+            </span>
+          </span>
+          <input
+            id="enabled"
+            type="checkbox"
+            role="switch"
+            checked={settings.enabled}
+            onChange={(event) => {
+              edit({ enabled: event.currentTarget.checked });
+            }}
+          />
+        </label>
+        <Apps apps={settings.apps} edit={edit} />
+        <section aria-labelledby="permissions">
+          <h2 id="permissions">Pre-authorized permissions</h2>
+          <p class="detail">Every agent has these without asking.</p>
+          <PermissionList
+            permissions={settings.permissions}
+            onChange={({ id, allowed }) => {
+              edit({ setPermission: [id, allowed] });
+            }}
+          />
+        </section>
+      </fieldset>
+      <footer class="detail">
+        Saved in <code>{settings.configPath}</code>
+      </footer>
+    </main>
+  );
+}
+
+function Apps({ apps, edit }: { apps: AppView[]; edit: (change: Edit) => void }): JSX.Element {
+  const [picking, setPicking] = useState(false);
+  const save = ({ id, name, access }: AppView): void => {
+    edit({ setApp: { id, name, access } });
+  };
+  return (
+    <section aria-labelledby="apps">
+      <div class="heading">
+        <div>
+          <h2 id="apps">Pre-authorized apps</h2>
+          <p class="detail">Every agent may use these without asking, and can reach your files through them.</p>
+        </div>
+        <button
+          id="add"
+          onClick={() => {
+            setPicking(true);
+          }}
+        >
+          Add app…
+        </button>
+      </div>
+      <ul class="card">
+        {apps.map((app) => (
+          <li key={app.id} data-app={app.id}>
+            <div class="row">
+              <AppIdentity app={app} />
+              <LevelSelect
+                app={app}
+                onChange={(access) => {
+                  save({ ...app, access });
+                }}
+              />
+              <button
+                aria-label={`Remove ${app.name}`}
+                onClick={() => {
+                  edit({ removeApp: app.id });
+                }}
+              >
+                Remove
+              </button>
+            </div>
+            <AppNotes app={app} />
+          </li>
+        ))}
+        {apps.length === 0 && <li class="empty">None. Agents ask you for each app.</li>}
+      </ul>
+      {picking && (
+        <AppPicker
+          added={apps.map((app) => app.id)}
+          onPick={save}
+          onClose={() => {
+            setPicking(false);
+          }}
+        />
+      )}
+    </section>
+  );
+}
+
+render(<Settings />, document.body);
