@@ -8,6 +8,7 @@ import {
   _,
   a,
   api,
+  d,
   s,
   y
 } from "./shared.js";
@@ -17,7 +18,7 @@ function AppPicker({ added, onPick, onClose }) {
   const dialog = _(null);
   const [apps, setApps] = s(null);
   const [query, setQuery] = s("");
-  y(() => {
+  d(() => {
     dialog.current?.showModal();
     void api.installedApps().then(setApps);
   }, []);

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { api } from "./api";
 import { AppIdentity } from "./parts";
 import type { AppView } from "./types";
@@ -16,7 +16,7 @@ export function AppPicker({ added, onPick, onClose }: Props): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
   const [apps, setApps] = useState<AppView[] | null>(null);
   const [query, setQuery] = useState("");
-  useEffect(() => {
+  useLayoutEffect(() => {
     dialog.current?.showModal();
     void api.installedApps().then(setApps);
   }, []);

@@ -37,15 +37,16 @@ fn build(app: &AppHandle) -> tauri::Result<Items> {
     let (settings, quit) = (item("settings", "Settings…")?, item("quit", "Quit Deskhand")?);
     let menu =
         Menu::with_items(app, &[&state, &turn_off, &PredefinedMenuItem::separator(app)?, &settings, &quit])?;
-    let mut tray = TrayIconBuilder::new().tooltip("Deskhand").menu(&menu).on_menu_event(|app, event| {
-        match event.id().as_ref() {
-            "off" if app.state::<Arc<Hub>>().edit_in_settings(&Edit::Enabled(false)).is_ok() => {}
-            // Where turning off has failed, Settings lets the person try again and see why.
-            "off" | "settings" => windows::show_settings(app),
-            "quit" => app.exit(0),
-            _ => {}
-        }
-    });
+    let mut tray =
+        TrayIconBuilder::with_id("deskhand").tooltip("Deskhand").menu(&menu).on_menu_event(|app, event| {
+            match event.id().as_ref() {
+                "off" if app.state::<Arc<Hub>>().edit_in_settings(&Edit::Enabled(false)).is_ok() => {}
+                // Where turning off has failed, Settings lets the person try again and see why.
+                "off" | "settings" => windows::show_settings(app),
+                "quit" => app.exit(0),
+                _ => {}
+            }
+        });
     if let Some(icon) = app.default_window_icon() {
         tray = tray.icon(icon.clone());
     }

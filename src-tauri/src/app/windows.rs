@@ -16,9 +16,7 @@ pub fn question_of(label: &str) -> Option<QuestionId> {
 pub fn show_settings(app: &AppHandle) {
     let shown = match app.get_webview_window(SETTINGS) {
         Some(window) => window.unminimize().and_then(|()| window.set_focus()),
-        None => {
-            builder(app, SETTINGS, "settings.html", 720.0, 760.0).title("Deskhand Settings").build().map(drop)
-        }
+        None => open(builder(app, SETTINGS, "settings.html", 720.0, 740.0).title("Deskhand Settings")),
     };
     if let Err(error) = shown {
         eprintln!("deskhand: cannot show Settings: {error}");
@@ -64,15 +62,28 @@ fn show_dialog(app: &AppHandle, question: &Question) -> tauri::Result<()> {
         .map(|it| it.reach.len() + usize::from(it.hosts_agent) + it.includes.len().min(1))
         .sum();
     let permissions = question.permissions.len();
-    let height = 400 + 64 * question.offers.len() + 36 * notes + 56 * permissions + 40 * permissions.min(1);
+    let height = 300 + 60 * question.offers.len() + 44 * notes + 56 * permissions + 40 * permissions.min(1);
     let dialog = builder(app, &label, "grant.html", 520.0, height.min(760) as f64);
-    dialog
-        .title("Deskhand: allow access?")
-        .always_on_top(true)
-        .visible_on_all_workspaces(true)
-        .minimizable(false)
-        .build()
-        .map(drop)
+    open(
+        dialog
+            .title("Deskhand: allow access?")
+            .always_on_top(true)
+            .visible_on_all_workspaces(true)
+            .minimizable(false),
+    )
+}
+
+fn open(builder: WebviewWindowBuilder<'_, Wry, AppHandle>) -> tauri::Result<()> {
+    builder.build()?.with_webview(|_webview| {
+        // With OpenGL, WebKitGTK leaves blank patches where another window has been.
+        #[cfg(target_os = "linux")]
+        if let Some(settings) = webkit2gtk::WebViewExt::settings(&_webview.inner()) {
+            webkit2gtk::SettingsExt::set_hardware_acceleration_policy(
+                &settings,
+                webkit2gtk::HardwareAccelerationPolicy::Never,
+            );
+        }
+    })
 }
 
 fn builder<'a>(

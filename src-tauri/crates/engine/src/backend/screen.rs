@@ -67,6 +67,8 @@ pub trait Windows {
     /// Bottom to top.
     fn windows(&mut self) -> Result<Vec<Window>>;
 
+    fn is_dialog(&mut self, window: WindowId) -> Result<bool>;
+
     /// Asks for the window to be shown, raised and focused. It may take a moment.
     fn activate(&mut self, window: WindowId) -> Result<()>;
 

@@ -42,6 +42,7 @@ impl Door<'_> {
     /// Also returns how long the keys were down, if a change of focus cut that short.
     fn stroke(&mut self, chord: &Chord, duration: Duration) -> Result<(Delivery, Option<Duration>)> {
         self.check_chord(chord)?;
+        self.let_dialog_validate()?;
         let pressed = self.send(|door| door.press(chord));
         let start = Instant::now();
         let locks = self.rig.locks.clone();

@@ -36,12 +36,14 @@ pub(crate) struct Rig {
     held_button: Option<pointer::Held>,
     /// The last click was on a title bar, and may have opened the window manager's menu.
     clicked_frame: bool,
+    /// The window that last got text, and when.
+    last_typed: Option<(WindowId, Instant)>,
 }
 
 impl Rig {
     pub(crate) fn new(desktop: Box<dyn Desktop>, locks: DesktopLocks) -> Self {
         let (canvas, encoder) = Default::default();
-        Self { desktop, locks, canvas, encoder, held_button: None, clicked_frame: false }
+        Self { desktop, locks, canvas, encoder, held_button: None, clicked_frame: false, last_typed: None }
     }
 
     pub(crate) fn open<'a>(&'a mut self, pass: &'a Pass, need: Need) -> Result<Door<'a>> {

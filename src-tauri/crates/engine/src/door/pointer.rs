@@ -47,6 +47,7 @@ impl Door<'_> {
     ) -> Result<Delivery> {
         if !button.is_wheel() {
             self.require_button_up()?;
+            self.let_dialog_validate()?;
         }
         let access = if modifiers.is_empty() { Access::Click } else { Access::Full };
         let (app, target) = self.with_modifiers(at, modifiers, |door| {

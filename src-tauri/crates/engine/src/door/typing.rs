@@ -1,6 +1,6 @@
 //! `type`: keys in short bursts with the focus checked before each, or a paste where keys do badly.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::keyboard::Focus;
 use super::{Delivery, Door, RECEIPT_PATIENCE};
@@ -16,6 +16,8 @@ const BURST_CHARS: usize = 64;
 /// At most this much waits in the app's queue, so that a cancel is felt at once.
 const UNREAD_BYTES: usize = 256;
 const PASTE_PATIENCE: Duration = Duration::from_secs(5);
+/// GTK's file chooser enables its Save button 150 ms after the last change, and drops a Return until then.
+const VALIDATION_TIME: Duration = Duration::from_millis(200);
 /// These may submit a form or move the focus, so the app gets time to act on them.
 const BREAKS: [char; 2] = ['\n', '\t'];
 
@@ -52,8 +54,31 @@ impl Door<'_> {
             self.follow_break(progress)?;
         }
         let words = line.trim_end_matches(BREAKS);
-        let pasted = may_paste && self.rig.desktop.is_short_of_keys(words)? && self.paste(words, progress)?;
-        let mut rest = if pasted { &line[words.len()..] } else { line };
+        if !(may_paste && self.rig.desktop.is_short_of_keys(words)? && self.paste(words, progress)?) {
+            self.type_keys(words, progress)?;
+        }
+        if !words.is_empty() {
+            self.rig.last_typed = progress.focus.window.map(|window| (window, Instant::now()));
+        }
+        if line.ends_with('\n') {
+            self.let_dialog_validate()?;
+        }
+        self.type_keys(&line[words.len()..], progress)
+    }
+
+    /// Dialogs check a field a moment after the typing has stopped. No hand is quick enough to confirm before
+    /// that, but we are, and nothing on the desktop tells when the check is done.
+    pub(super) fn let_dialog_validate(&mut self) -> Result<()> {
+        let Some((window, when)) = self.rig.last_typed.take() else { return Ok(()) };
+        if when.elapsed() < RECEIPT_PATIENCE + VALIDATION_TIME && self.rig.desktop.is_dialog(window)? {
+            self.receipt(Some(window), RECEIPT_PATIENCE)?;
+            self.until(VALIDATION_TIME, |_| Ok(false))?;
+            self.receipt(Some(window), RECEIPT_PATIENCE)?;
+        }
+        Ok(())
+    }
+
+    fn type_keys(&mut self, mut rest: &str, progress: &mut Progress) -> Result<()> {
         while !rest.is_empty() {
             if progress.sent_bytes - progress.read_bytes >= UNREAD_BYTES {
                 self.await_reading(progress.focus.window)?;

@@ -136,7 +136,10 @@ impl Session {
             self.with_state(|session| (session.ledger.grants(), session.identity.clone()))?;
         let (interrupt, caller) = (call.interrupt.clone(), Arc::downgrade(&call.alive));
         let mut pass = Pass { grants, interrupt, caller, wants_more: self.wants_more.clone() };
-        pass.check()?;
+        // The list is right whatever has just been taken away.
+        if action != Action::ListGrants {
+            pass.check()?;
+        }
         pass.grants.require(need)?;
         match action {
             Action::ListGrants => Ok(pass.grants.describe().into()),

@@ -142,6 +142,10 @@ impl backend::Windows for X11 {
         Ok(listed.into_iter().map(|it| it.window).collect())
     }
 
+    fn is_dialog(&mut self, window: WindowId) -> Result<bool> {
+        Ok(windows::is_dialog(&self.link, x_window(window))?)
+    }
+
     fn activate(&mut self, window: WindowId) -> Result<()> {
         Ok(manager::activate(&self.link, x_window(window))?)
     }

@@ -190,6 +190,12 @@ fn describe(link: &Link, owners: &Owners, candidates: &[Candidate]) -> X<Vec<Lis
     Ok(listed)
 }
 
+pub(super) fn is_dialog(link: &Link, client: Window) -> X<bool> {
+    Ok(link
+        .property(client, link.atoms._NET_WM_WINDOW_TYPE)?
+        .contains(&link.atoms._NET_WM_WINDOW_TYPE_DIALOG))
+}
+
 /// The windows inside `client` that another connection made, with where they are.
 pub(super) fn embedded(link: &Link, client: Window) -> X<Vec<(Rect, backend::Owner)>> {
     let mut guests = link.descendants(client)?;

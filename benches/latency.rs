@@ -1,0 +1,75 @@
+//! `scripts/bench`: each call timed through real MCP on Xvfb at 1920×1080, from the request's first byte to
+//! the parsed reply. Input calls return only once the app has read the input.
+
+#![allow(clippy::print_stdout)]
+
+#[allow(dead_code, unused_imports)]
+#[path = "../tests/e2e/support/mod.rs"]
+mod support;
+
+use std::time::{Duration, Instant};
+
+use support::*;
+
+const ROUNDS: usize = 300;
+
+fn report(interface: &str, work: &str, mut times: Vec<Duration>) {
+    times.sort();
+    let milliseconds = |share: usize| times[times.len() * share / 100].as_secs_f64() * 1000.0;
+    println!("| {work} | {interface} | {:.1} | {:.1} |", milliseconds(50), milliseconds(95));
+}
+
+fn time<T>(work: impl FnOnce() -> T) -> Duration {
+    let start = Instant::now();
+    let _kept_until_timed = work();
+    start.elapsed()
+}
+
+fn main() {
+    let desktop = Desktop::sized(1920, 1080);
+    let page: String = (0..3000)
+        .map(|line| format!("{line} {}\n", "The quick brown fox jumps over the lazy dog. ".repeat(5)))
+        .collect();
+    desktop.write("page.txt", page);
+    let _mousepad = desktop.start(&["mousepad", "--disable-server", "page.txt"]);
+    let editor = desktop.await_window("page.txt");
+    desktop.run(&["wmctrl", "-ir", &editor.to_string(), "-b", "add,maximized_vert,maximized_horz"]);
+    wait_until("the full window", || desktop.area(editor)[2] == 1920);
+    let mut green = desktop.probe("green", GREEN, [100, 100, 400, 400]);
+    desktop.set_config(json!({"preauthorizedApps": [{"id": MOUSEPAD}, {"id": green.id}]}));
+    desktop.relayed().disconnect();
+
+    println!("| Work | Interface | Median, ms | 95th percentile, ms |\n|---|---|---|---|");
+    for (interface, arguments) in [("headless", &["mcp", "--headless"][..]), ("app", &["mcp"])] {
+        let connect = || Client::connect(&mut desktop.deskhand(arguments));
+        let listed = || Some(connect()).map(|mut client| (client.tools(), client));
+        report(interface, "Start to `tools/list`", (0..ROUNDS / 10).map(|_| time(listed)).collect());
+
+        let mut client = connect();
+        client.ok("open_application", json!({"app": "Mousepad"}));
+        let changed_screenshot = |round: usize| {
+            client.key(if round % 40 < 20 { "Page_Down" } else { "Page_Up" });
+            // Lets Mousepad finish its scrolling, which would take a core from what is timed.
+            std::thread::sleep(Duration::from_millis(250));
+            time(|| client.ok("screenshot", json!({})))
+        };
+        report(interface, "Screenshot, full of new text", (0..ROUNDS / 3).map(changed_screenshot).collect());
+
+        client.ok("open_application", json!({"app": "green"}));
+        green.received();
+        report(
+            interface,
+            "Click",
+            (0..ROUNDS).map(|round| time(|| client.click([150 + round as i32 % 2, 150]))).collect(),
+        );
+        assert_eq!(green.presses().len(), ROUNDS);
+        client.ok("open_application", json!({"app": "Mousepad"}));
+        let text = "The quick brown fox. ".repeat(10)[..200].to_owned();
+        let typed = |_| {
+            client.key("Return");
+            time(|| client.type_text(&text))
+        };
+        report(interface, "200 characters into Mousepad", (0..ROUNDS / 10).map(typed).collect());
+        client.disconnect();
+    }
+}

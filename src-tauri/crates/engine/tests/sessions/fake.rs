@@ -1,0 +1,235 @@
+//! A desktop in memory: three apps side by side, and a log of all that reaches them.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use deskhand_engine::Result;
+use deskhand_engine::apps::{App, Launch, Program};
+use deskhand_engine::backend::*;
+use deskhand_engine::geometry::{Point, Rect, Region};
+use deskhand_engine::imaging::Pixels;
+use deskhand_engine::keys::Chord;
+use parking_lot::Mutex;
+
+pub const APPS: [&str; 3] = ["ant", "bee", "cow"];
+/// Each app's window is a square of this side.
+pub const SIDE: i32 = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Touch {
+    Seen,
+    Clicked,
+    Keyed,
+}
+
+#[derive(Default)]
+pub struct World {
+    pub touches: Vec<(usize, Touch)>,
+    pub focus: usize,
+    pub pointer: Point,
+    pub button_down: bool,
+    pub keys_down: bool,
+}
+
+#[derive(Clone, Default)]
+pub struct Fake(pub Arc<Mutex<World>>);
+
+fn target(app: usize) -> Target {
+    let owner = Owner::Program(Program(APPS[app].into()));
+    Target { owner, window: Some(WindowId(app as u64)), on_frame: false, captor: None }
+}
+
+impl Fake {
+    fn key(&self) {
+        let mut world = self.0.lock();
+        let focus = world.focus;
+        world.touches.push((focus, Touch::Keyed));
+    }
+}
+
+impl Catalog for Fake {
+    fn apps(&self) -> Vec<App> {
+        APPS.map(|id| App {
+            id: id.into(),
+            name: id.into(),
+            program: Some(Program(id.into())),
+            ..App::default()
+        })
+        .into()
+    }
+    fn app_at(&self, _: &str) -> Option<App> {
+        None
+    }
+    fn ancestry(&self, _: u32) -> Vec<Program> {
+        Vec::new()
+    }
+    fn icon(&self, _: &App) -> Option<Icon> {
+        None
+    }
+}
+
+impl Seat for Fake {
+    fn name(&self) -> String {
+        "fake".into()
+    }
+    fn connect(&self) -> Result<Box<dyn Desktop>> {
+        Ok(Box::new(self.clone()))
+    }
+}
+
+impl Desktop for Fake {
+    fn freeze(&mut self) -> Result<()> {
+        Ok(())
+    }
+    fn thaw(&mut self) -> Result<()> {
+        Ok(())
+    }
+    fn wait(&mut self, timeout: Duration) -> Result<()> {
+        std::thread::sleep(timeout);
+        Ok(())
+    }
+    fn is_connected(&mut self) -> bool {
+        true
+    }
+    fn launch(&mut self, _: &Launch) -> Result<Box<dyn Launched>> {
+        unreachable!("every app is open")
+    }
+}
+
+impl Screen for Fake {
+    fn displays(&mut self) -> Result<Vec<Display>> {
+        Ok(vec![Display { name: "fake".into(), bounds: Rect::new(0, 0, 3 * SIDE as u32, SIDE as u32) }])
+    }
+    fn prepare(&mut self, _: &Window) -> Result<bool> {
+        Ok(true)
+    }
+    fn read(&mut self, window: &Window, area: Rect) -> Result<(Pixels<'_>, Region)> {
+        self.0.lock().touches.push((window.id.0 as usize, Touch::Seen));
+        Ok((Pixels { bytes: &[0; (SIDE * SIDE * 4) as usize], area, translucent: false }, Region::default()))
+    }
+    fn embedded(&mut self, _: &Window) -> Result<Vec<(Rect, Owner)>> {
+        Ok(Vec::new())
+    }
+}
+
+impl Windows for Fake {
+    fn windows(&mut self) -> Result<Vec<Window>> {
+        let window = |app: usize| {
+            let (id, bounds) =
+                (WindowId(app as u64), Rect::new(app as i32 * SIDE, 0, SIDE as u32, SIDE as u32));
+            let (owner, shape) = (target(app).owner, bounds.into());
+            Window {
+                id,
+                owner,
+                kind: Kind::Normal,
+                visible: true,
+                bounds,
+                shape,
+                takes_clicks: Some(bounds),
+                translucent: false,
+            }
+        };
+        Ok((0..APPS.len()).map(window).collect())
+    }
+    fn is_dialog(&mut self, _: WindowId) -> Result<bool> {
+        Ok(false)
+    }
+    fn activate(&mut self, window: WindowId) -> Result<()> {
+        self.0.lock().focus = window.0 as usize;
+        Ok(())
+    }
+    fn hide(&mut self, _: &[WindowId]) -> Result<()> {
+        unreachable!("no test hides windows")
+    }
+    fn unhide(&mut self) -> Result<()> {
+        Ok(())
+    }
+}
+
+impl Pointer for Fake {
+    fn position(&mut self) -> Result<Point> {
+        Ok(self.0.lock().pointer)
+    }
+    fn target_at(&mut self, point: Point) -> Result<Target> {
+        Ok(target((point.x / SIDE) as usize))
+    }
+    fn is_button_bound(&mut self, _: Button, _: Point) -> Result<bool> {
+        Ok(false)
+    }
+    fn move_to(&mut self, point: Point) -> Result<()> {
+        self.0.lock().pointer = point;
+        Ok(())
+    }
+    fn set_button(&mut self, _: Button, down: bool) -> Result<()> {
+        let mut world = self.0.lock();
+        let app = (world.pointer.x / SIDE) as usize;
+        (world.button_down, world.focus) = (down, app);
+        world.touches.extend(down.then_some((app, Touch::Clicked)));
+        Ok(())
+    }
+    fn buttons_are_up(&mut self) -> Result<bool> {
+        Ok(!self.0.lock().button_down)
+    }
+}
+
+impl Keyboard for Fake {
+    fn key_target(&mut self) -> Result<Target> {
+        Ok(target(self.0.lock().focus))
+    }
+    fn is_chord_bound(&mut self, _: &Chord) -> Result<bool> {
+        Ok(false)
+    }
+    fn press(&mut self, _: &Chord) -> Result<()> {
+        self.0.lock().keys_down = true;
+        self.key();
+        Ok(())
+    }
+    fn release(&mut self) -> Result<()> {
+        self.0.lock().keys_down = false;
+        Ok(())
+    }
+    fn type_some(&mut self, text: &str, _: bool) -> Result<Typed> {
+        assert_ne!(text, "panic");
+        self.key();
+        Ok(Typed::Bytes(text.len()))
+    }
+    fn is_short_of_keys(&mut self, _: &str) -> Result<bool> {
+        Ok(false)
+    }
+    fn has_borrowed_keys(&self) -> bool {
+        false
+    }
+    fn return_keys(&mut self) -> Result<()> {
+        Ok(())
+    }
+}
+
+impl Receipts for Fake {
+    fn gives_receipts(&mut self, _: WindowId) -> Result<bool> {
+        Ok(true)
+    }
+    fn ask_receipt(&mut self, _: WindowId) -> Result<()> {
+        Ok(())
+    }
+    fn receipt(&mut self) -> Result<Receipt> {
+        Ok(Receipt::Read)
+    }
+}
+
+impl Clipboard for Fake {
+    fn read_text(&mut self) -> Result<Option<String>> {
+        Ok(None)
+    }
+    fn write_text(&mut self, _: &str) -> Result<()> {
+        Ok(())
+    }
+    fn lend(&mut self, _: &str, _: &Program) -> Result<bool> {
+        Ok(false)
+    }
+    fn loan_was_read(&mut self) -> bool {
+        false
+    }
+    fn end_loan(&mut self) -> Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,79 @@
+//! Each test shortens the one time that it is about.
+
+use deskhand_engine::action::Typeable;
+use deskhand_engine::consent::Answer;
+
+use super::*;
+
+const SHORT: Duration = Duration::from_millis(20);
+const LONG: Duration = Duration::from_secs(3600);
+const NEVER: Timing = Timing { control: LONG, lock: LONG, pending: LONG, question: LONG, denial: LONG };
+
+#[test]
+fn the_default_times_are_the_documented_ones() {
+    let Timing { control, lock, pending, question, denial } = Timing::default();
+    assert_eq!([control, lock, pending, question, denial].map(|time| time.as_secs()), [20, 60, 45, 300, 60]);
+}
+
+#[tokio::test]
+async fn an_unanswered_request_is_pending_and_a_later_allow_counts() {
+    let bench = Bench::new(Timing { pending: SHORT, ..NEVER });
+    let session = bench.session(&[]);
+    let pending = ask(&session, "ant").await.unwrap().unwrap();
+    assert!(session.await_verdict(pending.clone()).await.unwrap().starts_with("pending"));
+    assert_eq!(ask(&session, "ant").await.unwrap().unwrap().question.id, pending.question.id);
+
+    let more_than_asked = vec![("ant".into(), Access::View), ("bee".into(), Access::Full)];
+    bench.hub.answer(pending.question.id, &Answer { apps: more_than_asked, ..Answer::default() }).unwrap();
+    assert_eq!(
+        session.await_verdict(pending).await.unwrap(),
+        "Granted apps: ant (ant): view.\nPermissions: none."
+    );
+    assert_eq!(act(&session, DesktopAction::Screenshot).await, None);
+}
+
+#[tokio::test]
+async fn a_question_left_open_is_denied_and_reconnecting_does_not_lift_the_denial() {
+    let bench = Bench::new(Timing { question: SHORT, ..NEVER });
+    let session = bench.session(&[]);
+    let pending = ask(&session, "ant").await.unwrap().unwrap();
+    assert_eq!(session.await_verdict(pending).await.unwrap_err().code, Code::NotGranted);
+    assert!(bench.hub.questions().is_empty());
+    assert_eq!(ask(&bench.session(&[]), "ant").await.err().unwrap().code, Code::NotGranted);
+}
+
+#[tokio::test]
+async fn a_denial_wears_off() {
+    let bench = Bench::new(Timing { denial: SHORT, ..NEVER });
+    let session = bench.session(&[]);
+    bench.hub.answer(ask(&session, "ant").await.unwrap().unwrap().question.id, &Answer::default()).unwrap();
+    wait_until(async || ask(&session, "ant").await.is_ok()).await;
+}
+
+#[tokio::test]
+async fn an_idle_holder_loses_the_lock_and_keeps_its_grants() {
+    let bench = Bench::new(Timing { control: SHORT, lock: SHORT, ..NEVER });
+    let (first, second) = (bench.session(&["ant"]), bench.session(&["ant"]));
+    for session in [&first, &second, &first] {
+        wait_until(async || act(session, DesktopAction::Screenshot).await.is_none()).await;
+    }
+}
+
+#[tokio::test]
+async fn a_held_button_is_let_go_when_control_ends() {
+    let bench = Bench::new(Timing { control: SHORT, ..NEVER });
+    let session = bench.session(&["ant"]);
+    assert_eq!(act(&session, DesktopAction::MouseDown).await, None);
+    wait_until(async || !bench.fake.0.lock().button_down).await;
+    assert_eq!(act(&bench.session(&["ant"]), DesktopAction::Screenshot).await, Some(Code::Busy));
+}
+
+#[tokio::test]
+async fn a_panic_fails_the_call_and_leaves_nothing_pressed_or_locked() {
+    let bench = Bench::new(NEVER);
+    let session = bench.session(&["ant"]);
+    assert_eq!(act(&session, DesktopAction::MouseDown).await, None);
+    assert_eq!(act(&session, DesktopAction::Type(Typeable::new("panic").unwrap())).await, Some(Code::Failed));
+    assert!(!bench.fake.0.lock().button_down);
+    assert_eq!(act(&bench.session(&["ant"]), DesktopAction::Screenshot).await, None);
+}

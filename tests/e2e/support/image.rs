@@ -1,0 +1,31 @@
+/// Four bytes a pixel, blue first.
+pub struct Image {
+    pub width: usize,
+    pub height: usize,
+    pub bytes: Vec<u8>,
+}
+
+impl Image {
+    pub fn from_jpeg(jpeg: &[u8]) -> Self {
+        let image = turbojpeg::decompress(jpeg, turbojpeg::PixelFormat::BGRX).unwrap();
+        Self { width: image.width, height: image.height, bytes: image.pixels }
+    }
+
+    pub fn is(&self, [x, y]: [i32; 2], colour: u32) -> bool {
+        resembles(self.bytes.as_chunks().0[y as usize * self.width + x as usize], colour)
+    }
+
+    pub fn count(&self, colour: u32) -> usize {
+        self.bytes.as_chunks().0.iter().filter(|&&pixel| resembles(pixel, colour)).count()
+    }
+
+    pub fn brightness(&self, [x, y]: [i32; 2]) -> u8 {
+        self.bytes[(y as usize * self.width + x as usize) * 4 + 1]
+    }
+}
+
+/// Loose enough for JPEG, and far from the other test colours and from any grey.
+fn resembles(pixel: [u8; 4], colour: u32) -> bool {
+    let wanted = colour.to_le_bytes();
+    (0..3).all(|channel| pixel[channel].abs_diff(wanted[channel]) < 64)
+}
