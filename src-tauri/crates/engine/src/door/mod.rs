@@ -41,9 +41,17 @@ pub(crate) struct Rig {
 }
 
 impl Rig {
-    pub(crate) fn new(desktop: Box<dyn Desktop>, locks: DesktopLocks) -> Self {
-        let (canvas, encoder) = Default::default();
-        Self { desktop, locks, canvas, encoder, held_button: None, clicked_frame: false, last_typed: None }
+    pub(crate) fn new(desktop: Box<dyn Desktop>, locks: DesktopLocks) -> Result<Self> {
+        let (canvas, encoder) = (Canvas::default(), Encoder::new()?);
+        Ok(Self {
+            desktop,
+            locks,
+            canvas,
+            encoder,
+            held_button: None,
+            clicked_frame: false,
+            last_typed: None,
+        })
     }
 
     pub(crate) fn open<'a>(&'a mut self, pass: &'a Pass, need: Need) -> Result<Door<'a>> {

@@ -135,7 +135,7 @@ impl Desk {
             slot => {
                 *slot = None;
                 let lock = self.locks.hold(&job.identity)?;
-                let rig = Rig::new(self.seat.connect()?, self.locks.clone());
+                let rig = Rig::new(self.seat.connect()?, self.locks.clone())?;
                 self.state.lock().holder = Some(job.session);
                 slot.insert(Tenure { session: job.session, in_control: true, rig, _lock: lock })
             }

@@ -1,8 +1,14 @@
+//! Resizes and encodes a canvas, as one horizontal band for each core.
+
+use std::num::NonZero;
+use std::ops::Range;
+
 use fast_image_resize::images::{Image, ImageRef};
 use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
+use rayon_core::{ThreadPool, ThreadPoolBuilder};
 use turbojpeg::{Compressor, PixelFormat, Subsamp};
 
-use super::Canvas;
+use super::{Canvas, splice};
 use crate::geometry::Size;
 use crate::{Error, Result};
 
@@ -10,24 +16,36 @@ use crate::{Error, Result};
 const MAX_BYTES: usize = 700_000;
 /// The first is the norm. Only noise needs the others to fit.
 const QUALITIES: [i32; 5] = [80, 60, 40, 20, 5];
+const MAX_BANDS: usize = 4;
+/// A smaller band is not worth a thread.
+const MIN_BAND_ROWS: u32 = 128;
 
 /// Keeps its buffers from one image to the next.
-#[derive(Default)]
 pub(crate) struct Encoder {
+    bands: Vec<Band>,
+    /// Lasting threads, because a new one tends to start on the core of the thread that made it.
+    helpers: ThreadPool,
+}
+
+#[derive(Default)]
+struct Band {
     resizer: Resizer,
     resized: Vec<u8>,
 }
 
 impl Encoder {
+    pub(crate) fn new() -> Result<Self> {
+        Self::with_bands(std::thread::available_parallelism().map_or(1, NonZero::get).min(MAX_BANDS))
+    }
+
+    fn with_bands(count: usize) -> Result<Self> {
+        let helpers = ThreadPoolBuilder::new().num_threads((count - 1).max(1)).build().map_err(failed)?;
+        Ok(Self { bands: std::iter::repeat_with(Band::default).take(count).collect(), helpers })
+    }
+
     pub(crate) fn jpeg(&mut self, canvas: &Canvas, size: Size) -> Result<Vec<u8>> {
-        let pixels = if size == canvas.area().size() { canvas.bytes() } else { self.resize(canvas, size)? };
-        let (width, height) = (size.width as usize, size.height as usize);
-        let image = turbojpeg::Image { pixels, width, pitch: width * 4, height, format: PixelFormat::BGRX };
-        let mut compressor = Compressor::new().map_err(failed)?;
-        compressor.set_subsamp(Subsamp::Sub2x2).map_err(failed)?;
         for quality in QUALITIES {
-            compressor.set_quality(quality).map_err(failed)?;
-            let jpeg = compressor.compress_to_vec(image).map_err(failed)?;
+            let jpeg = self.jpeg_at(quality, canvas, size)?;
             if jpeg.len() <= MAX_BYTES {
                 return Ok(jpeg);
             }
@@ -35,17 +53,58 @@ impl Encoder {
         Err(Error::failed("The image does not fit in a result of 1 MB. Lower imageLimits in the config."))
     }
 
-    fn resize(&mut self, canvas: &Canvas, size: Size) -> Result<&[u8]> {
+    fn jpeg_at(&mut self, quality: i32, canvas: &Canvas, size: Size) -> Result<Vec<u8>> {
+        let share = size.height.div_ceil(self.bands.len() as u32).max(MIN_BAND_ROWS);
+        let band_rows = splice::band_rows(size, share);
+        let tops = (0..size.height).step_by(band_rows as usize);
+        let mut parts = vec![Ok(Vec::new()); tops.len()];
+        let mut jobs = tops.zip(&mut self.bands).zip(&mut parts).map(|((top, band), part)| {
+            move || *part = band.jpeg(quality, canvas, size, top..size.height.min(top + band_rows))
+        });
+        self.helpers.in_place_scope(|scope| {
+            let own = jobs.next();
+            jobs.for_each(|mut job| scope.spawn(move |_| job()));
+            own.into_iter().for_each(|mut job| job());
+        });
+        let parts = parts.into_iter().collect::<Result<Vec<_>>>()?;
+        splice::join(&parts, size, band_rows).ok_or_else(|| failed("its bands do not join"))
+    }
+}
+
+impl Band {
+    /// `rows` of the image that the canvas makes at `size`.
+    fn jpeg(&mut self, quality: i32, canvas: &Canvas, size: Size, rows: Range<u32>) -> Result<Vec<u8>> {
+        let (width, height, pitch) = (size.width as usize, rows.len(), size.width as usize * 4);
+        let pixels = match size == canvas.area().size() {
+            true => &canvas.bytes()[rows.start as usize * pitch..],
+            false => self.resize(canvas, size, rows)?,
+        };
+        let mut compressor = Compressor::new().map_err(failed)?;
+        compressor.set_subsamp(Subsamp::Sub2x2).map_err(failed)?;
+        compressor.set_quality(quality).map_err(failed)?;
+        compressor
+            .compress_to_vec(turbojpeg::Image { pixels, width, pitch, height, format: PixelFormat::BGRX })
+            .map_err(failed)
+    }
+
+    fn resize(&mut self, canvas: &Canvas, size: Size, rows: Range<u32>) -> Result<&[u8]> {
         let native = canvas.area().size();
         let source =
             ImageRef::new(native.width, native.height, canvas.bytes(), PixelType::U8x4).map_err(failed)?;
-        self.resized.resize(size.width as usize * size.height as usize * 4, 0);
-        let mut target = Image::from_slice_u8(size.width, size.height, &mut self.resized, PixelType::U8x4)
-            .map_err(failed)?;
+        self.resized.resize(size.width as usize * rows.len() * 4, 0);
+        let mut target =
+            Image::from_slice_u8(size.width, rows.len() as u32, &mut self.resized, PixelType::U8x4)
+                .map_err(failed)?;
+        let [top, bottom] = [rows.start, rows.end]
+            .map(|row| f64::from(row) * f64::from(native.height) / f64::from(size.height));
+        // Rounding must not push the last band past the canvas's edge.
+        let crop_height = (bottom - top).next_down();
         // Hamming costs the same as bilinear and keeps small text sharper.
         let options =
             ResizeOptions::new().resize_alg(ResizeAlg::Convolution(FilterType::Hamming)).use_alpha(false);
-        self.resizer.resize(&source, &mut target, &options).map_err(failed)?;
+        self.resizer
+            .resize(&source, &mut target, &options.crop(0.0, top, native.width.into(), crop_height))
+            .map_err(failed)?;
         Ok(&self.resized)
     }
 }
@@ -58,21 +117,39 @@ fn failed(error: impl std::fmt::Display) -> Error {
 mod tests {
     use super::*;
     use crate::geometry::Rect;
-    use crate::imaging::Pixels;
+    use crate::imaging::{ImageLimits, Pixels};
 
-    #[test]
-    fn a_screen_full_of_noise_stays_within_the_byte_limit() {
-        let area = Rect::new(0, 0, 1430, 804);
-        let noise = std::iter::successors(Some(1u32), |x| {
+    fn noise(width: u32, height: u32) -> Canvas {
+        let area = Rect::new(0, 0, width, height);
+        let random = std::iter::successors(Some(1u32), |x| {
             Some(x.wrapping_mul(1_664_525).wrapping_add(1_013_904_223))
         });
         let bytes: Vec<u8> =
-            noise.map(|x| if x >> 31 == 0 { 0 } else { 255 }).take(area.area() as usize * 4).collect();
+            random.map(|x| if x >> 31 == 0 { 0 } else { 255 }).take(area.area() as usize * 4).collect();
         let mut canvas = Canvas::default();
         canvas.reuse_for(area);
         canvas.draw(&Pixels { bytes: &bytes, area, translucent: false }, &area.into());
-        let jpeg = Encoder::default().jpeg(&canvas, area.size()).unwrap();
+        canvas
+    }
+
+    #[test]
+    fn a_screen_full_of_noise_stays_within_the_byte_limit() {
+        let canvas = noise(1430, 804);
+        let jpeg = Encoder::new().unwrap().jpeg(&canvas, canvas.area().size()).unwrap();
         assert!(jpeg.len() <= MAX_BYTES);
         assert_eq!(turbojpeg::read_header(&jpeg).unwrap().width, 1430);
+    }
+
+    #[test]
+    fn an_image_made_in_bands_is_the_image_made_whole() {
+        for (width, height) in [(1, 1), (33, 129), (301, 777), (90, 2161)] {
+            let canvas = noise(width, height);
+            let size = ImageLimits::default().fit(canvas.area().size());
+            let [whole, halves, quarters] = [1, 2, 4].map(|bands| {
+                let jpeg = Encoder::with_bands(bands).unwrap().jpeg(&canvas, size).unwrap();
+                turbojpeg::decompress(&jpeg, PixelFormat::RGB).unwrap().pixels
+            });
+            assert!(whole == halves && whole == quarters, "{width}x{height}");
+        }
     }
 }

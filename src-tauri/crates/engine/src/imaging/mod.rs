@@ -4,6 +4,7 @@ mod canvas;
 pub(crate) mod compose;
 mod encode;
 mod limits;
+mod splice;
 
 pub use canvas::{Canvas, Pixels};
 pub(crate) use encode::Encoder;
