@@ -70,6 +70,25 @@ fn main() {
             time(|| client.type_text(&text))
         };
         report(interface, "200 characters into Mousepad", (0..ROUNDS / 10).map(typed).collect());
+
+        let ways: [(&str, &dyn Fn()); 2] = [
+            ("Stop by Esc", &|| desktop.person_presses(&[ESCAPE_KEY])),
+            ("Stop by `deskhand stop`", &|| drop(desktop.cli(&["stop"]))),
+        ];
+        for (work, stop) in ways {
+            let stopped = |_| {
+                let held = client.begin("hold_key", json!({"text": "shift", "duration": 300}));
+                wait_until("the key to go down", || desktop.is_pressed());
+                let taken = time(|| {
+                    stop();
+                    client.finish(held).refused("stopped");
+                    while desktop.is_pressed() {}
+                });
+                desktop.cli(&["resume"]);
+                taken
+            };
+            report(interface, work, (0..ROUNDS / 15).map(stopped).collect());
+        }
         client.disconnect();
     }
 }

@@ -10,7 +10,7 @@ fn app() {
     println!("cargo:rerun-if-changed=src-tauri/capabilities");
     println!("cargo:rerun-if-changed=ui/dist");
     // A command that is not declared here could be called by every window.
-    let commands = &["settings", "installed_apps", "edit_config", "question", "answer"];
+    let commands = &["settings", "installed_apps", "edit_config", "resume", "question", "answer"];
     let attributes = Attributes::new()
         .capabilities_path_pattern("./src-tauri/capabilities/**/*")
         .app_manifest(AppManifest::new().commands(commands));

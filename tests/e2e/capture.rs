@@ -166,3 +166,35 @@ fn hide_before_action_minimizes_other_apps_and_puts_them_back() {
     });
     desktop.await_focus(red.window);
 }
+
+#[test]
+fn mousepads_own_menu_and_dialog_show_and_work_with_and_without_a_compositor() {
+    for composited in [false, true] {
+        let desktop = Desktop::new();
+        let _compositor = composited.then(|| desktop.compositor());
+        let _red = desktop.probe("red", RED, [20, 40, 1240, 740]);
+        let (_mousepad, _) = desktop.mousepad("note.txt");
+        let [x, y, _, height] = desktop.area(desktop.await_window("note.txt"));
+        let mut client = desktop.headless(&["Mousepad"]);
+        let dark_under_the_file_menu = |client: &mut Client| {
+            let image = client.screenshot();
+            assert_eq!(image.count(RED), 0);
+            (y + 120..y + height - 100)
+                .flat_map(|y| (x + 20..x + 120).map(move |x| [x, y]))
+                .filter(|&at| image.brightness(at) < 100)
+                .count()
+        };
+        wait_until("the empty page", || dark_under_the_file_menu(&mut client) == 0);
+        client.click([x + 18, y + 12]);
+        wait_until("the menu's labels", || dark_under_the_file_menu(&mut client) > 200);
+        client.key("Escape");
+
+        client.key("alt+s");
+        client.key("g");
+        let dialog = desktop.await_window("Go To");
+        let [x, y, width, height] = desktop.area(dialog);
+        wait_until("the dialog", || client.screenshot().brightness([x + width / 2, y + height - 4]) > 200);
+        client.click([x + width - 40, y + height - 20]);
+        wait_until("the dialog to close", || !desktop.is_shown(dialog));
+    }
+}

@@ -10,6 +10,8 @@ fn han(count: u32) -> String {
 fn text_in_any_script_reaches_mousepads_file_with_paste_on_and_off() {
     for paste in ["1", "0"] {
         let desktop = Desktop::new();
+        // Without this, the clipboard would be taken over in any case, to keep it from the agent.
+        desktop.set_config(json!({"preauthorizedPermissions": ["clipboard_read"]}));
         let (_mousepad, file) = desktop.mousepad("note.txt");
         let (keymap, mut owner) =
             (desktop.keymap(), desktop.copy("clipboard", "UTF8_STRING", b"the person's"));

@@ -169,3 +169,43 @@ fn a_batch_is_validated_first_runs_in_order_and_stops_at_a_failure() {
     assert_eq!(green.presses(), [[1, 200, 200]]);
     red.assert_untouched();
 }
+
+#[test]
+fn pixel_validation_refuses_a_click_whose_target_has_changed() {
+    let desktop = Desktop::new();
+    let (mut green, _red) = desktop.green_and_red();
+    desktop.set_config(json!({"pixelValidation": true}));
+    let mut client = desktop.headless(&[&green.id]);
+    client.click([200, 200]);
+    client.screenshot();
+    green.command("draw 95 95 20 20");
+    green.command("draw 200 190 1 20");
+    green.received();
+    client.refused("stale", "left_click", json!({"coordinate": [200, 200]}));
+    client.refused(
+        "stale",
+        "left_click_drag",
+        json!({"start_coordinate": [200, 200], "coordinate": [400, 400]}),
+    );
+    green.assert_untouched();
+    // A caret, and a change elsewhere.
+    client.click([300, 300]);
+    client.click([400, 400]);
+    client.screenshot();
+    client.click([200, 200]);
+    assert_eq!(green.presses().len(), 3);
+}
+
+#[test]
+fn the_window_managers_menu_takes_no_input_and_escape_closes_it() {
+    let desktop = Desktop::new();
+    let (mut green, _red) = desktop.green_and_red();
+    let mut client = desktop.headless(&[&green.id]);
+    // Openbox opens its menu from the icon in the title bar.
+    client.click([108, 90]);
+    wait_until("the menu", || client.ok("screenshot", json!({})).text.contains("2 windows masked"));
+    client.refused("busy", "key", json!({"text": "Return"}));
+    client.key("Escape");
+    wait_until("the menu to close", || !client.call("key", json!({"text": "a"})).is_error);
+    assert_eq!(green.keys(), ["a"]);
+}

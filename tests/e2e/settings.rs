@@ -32,6 +32,14 @@ fn apps_and_permissions_are_added_changed_and_removed_and_reach_live_sessions() 
 }
 
 #[test]
+fn pixel_validation_is_a_switch() {
+    let desktop = Desktop::new();
+    let app = desktop.app();
+    app.click("#pixel-validation");
+    wait_until("the config", || desktop.config() == json!({"pixelValidation": true}));
+}
+
+#[test]
 fn it_follows_outside_edits_and_leaves_a_broken_file_alone() {
     let desktop = Desktop::new();
     let app = desktop.app();

@@ -25,7 +25,7 @@ pub fn obey(probe: &Arc<Probe>, main: Window, colour: u32) {
 
 fn run(probe: &Arc<Probe>, main: Window, colour: u32, command: &str, numbers: &[i32]) -> Window {
     let (conn, root, mode) = (&probe.conn, probe.root, GrabMode::ASYNC);
-    let area = || numbers[numbers.len() - 4..].try_into().unwrap();
+    let area = || -> [i32; 4] { numbers[numbers.len() - 4..].try_into().unwrap() };
     let show = |window| conn.map_window(window).map(|_| window).unwrap();
     match command {
         "sync" => {}
@@ -36,6 +36,20 @@ fn run(probe: &Arc<Probe>, main: Window, colour: u32, command: &str, numbers: &[
             let window = probe.create(root, area(), true, Some(colour));
             conn.shape_rectangles(SO::SET, SK::INPUT, ClipOrdering::UNSORTED, window, 0, 0, &[]).unwrap();
             return show(window);
+        }
+        "chaos" => {
+            let (probe, seed) = (probe.clone(), numbers[0] as u64);
+            std::thread::spawn(move || super::chaos::run(&probe, main, colour, seed));
+        }
+        "draw" => {
+            let [x, y, width, height] = area();
+            conn.change_gc(probe.gc, &ChangeGCAux::new().foreground(0)).unwrap();
+            conn.poly_fill_rectangle(
+                main,
+                probe.gc,
+                &[Rectangle { x: x as i16, y: y as i16, width: width as u16, height: height as u16 }],
+            )
+            .unwrap();
         }
         "close" => drop(conn.destroy_window(numbers[0] as u32).unwrap()),
         "focus" => drop(conn.set_input_focus(InputFocus::PARENT, main, CURRENT_TIME).unwrap()),

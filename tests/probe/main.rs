@@ -1,6 +1,7 @@
 //! An X11 app for the tests: `probe COLOUR X Y WIDTH HEIGHT`. It prints each input event that it receives
 //! as a line of JSON, and takes commands on standard input.
 
+mod chaos;
 mod commands;
 
 use std::collections::HashMap;
@@ -110,7 +111,8 @@ impl Probe {
 }
 
 fn main() {
-    let numbers: Vec<i32> = std::env::args().skip(1).map(|word| word.parse().unwrap()).collect();
+    // Other words let it pass for a runtime with a script.
+    let numbers: Vec<i32> = std::env::args().filter_map(|word| word.parse().ok()).collect();
     let (conn, screen) = RustConnection::connect(None).unwrap();
     let (root, gc) = (conn.setup().roots[screen].root, conn.generate_id().unwrap());
     conn.create_gc(gc, root, &CreateGCAux::new()).unwrap();

@@ -73,6 +73,7 @@ function Dialog({ question }) {
   return /* @__PURE__ */ a($, { children: [
     /* @__PURE__ */ a("main", { children: [
       /* @__PURE__ */ a("h1", { children: apps.length > 0 ? "Let an agent see and use these apps?" : "Give an agent more permissions?" }),
+      question.resumeWarning !== null && /* @__PURE__ */ a("p", { class: "stopped", id: "resumes", children: question.resumeWarning }),
       /* @__PURE__ */ a("figure", { children: [
         /* @__PURE__ */ a("figcaption", { class: "detail", children: [
           "In the agent\u2019s own words, not checked. It calls itself \u201C",

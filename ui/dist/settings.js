@@ -86,12 +86,15 @@ function Settings() {
   const [settings, reload] = useSettings();
   const [failure, setFailure] = s(null);
   if (settings === null) return null;
-  const edit = (change) => {
+  const attempt = (command) => {
     setFailure(null);
-    api.editConfig(change).catch((error) => {
+    command.catch((error) => {
       setFailure(String(error));
       reload();
     });
+  };
+  const edit = (change) => {
+    attempt(api.editConfig(change));
   };
   return /* @__PURE__ */ a("main", { children: [
     /* @__PURE__ */ a("header", { children: [
@@ -99,11 +102,27 @@ function Settings() {
       /* @__PURE__ */ a("h1", { children: "Computer Use" })
     ] }),
     /* @__PURE__ */ a(Problem, { text: settings.problem ?? failure }),
+    settings.stopped !== null && /* @__PURE__ */ a("div", { class: "stopped row", role: "status", children: [
+      /* @__PURE__ */ a("span", { class: "text", children: [
+        /* @__PURE__ */ a("span", { class: "name", children: "Agents are stopped" }),
+        /* @__PURE__ */ a("span", { id: "stopped", children: settings.stopped })
+      ] }),
+      /* @__PURE__ */ a(
+        "button",
+        {
+          id: "resume",
+          onClick: () => {
+            attempt(api.resume());
+          },
+          children: "Resume"
+        }
+      )
+    ] }),
     /* @__PURE__ */ a("fieldset", { disabled: settings.problem !== null, children: [
       /* @__PURE__ */ a("label", { class: "card row", children: [
         /* @__PURE__ */ a("span", { class: "text", children: [
           /* @__PURE__ */ a("span", { class: "name", children: "Let agents use this computer" }),
-          /* @__PURE__ */ a("span", { class: "detail", children: settings.enabled ? "On. An agent sees and drives only the apps that you allow." : "Off. No agent can see or drive anything." })
+          /* @__PURE__ */ a("span", { class: "detail", children: settings.enabled ? "On. An agent sees and drives only the apps that you allow. Esc stops it." : "Off. No agent can see or drive anything." })
         ] }),
         /* @__PURE__ */ a(
           "input",
@@ -128,6 +147,24 @@ function Settings() {
             permissions: settings.permissions,
             onChange: ({ id, allowed }) => {
               edit({ setPermission: [id, allowed] });
+            }
+          }
+        )
+      ] }),
+      /* @__PURE__ */ a("label", { class: "card row", children: [
+        /* @__PURE__ */ a("span", { class: "text", children: [
+          /* @__PURE__ */ a("span", { class: "name", children: "Check each click against the last screenshot" }),
+          /* @__PURE__ */ a("span", { class: "detail", children: "A click is refused if its target has changed since the agent saw it." })
+        ] }),
+        /* @__PURE__ */ a(
+          "input",
+          {
+            id: "pixel-validation",
+            type: "checkbox",
+            role: "switch",
+            checked: settings.pixelValidation,
+            onChange: (event) => {
+              edit({ pixelValidation: event.currentTarget.checked });
             }
           }
         )

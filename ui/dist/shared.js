@@ -574,6 +574,7 @@ var api = {
   settings: () => invoke("settings"),
   installedApps: () => invoke("installed_apps"),
   editConfig: (edit) => invoke("edit_config", { edit }),
+  resume: () => invoke("resume"),
   onChange: (handler) => listen("changed", handler),
   question: () => invoke("question"),
   answer: (answer) => invoke("answer", { answer })

@@ -51,6 +51,11 @@ function Dialog({ question }: { question: QuestionView }): JSX.Element {
     <>
       <main>
         <h1>{apps.length > 0 ? "Let an agent see and use these apps?" : "Give an agent more permissions?"}</h1>
+        {question.resumeWarning !== null && (
+          <p class="stopped" id="resumes">
+            {question.resumeWarning}
+          </p>
+        )}
         <figure>
           <figcaption class="detail">
             In the agent’s own words, not checked. It calls itself “<bdi id="client">{question.client}</bdi>”.

@@ -33,12 +33,15 @@ function Settings(): JSX.Element | null {
   const [failure, setFailure] = useState<string | null>(null);
   if (settings === null) return null;
 
-  const edit = (change: Edit): void => {
+  const attempt = (command: Promise<null>): void => {
     setFailure(null);
-    api.editConfig(change).catch((error: unknown) => {
+    command.catch((error: unknown) => {
       setFailure(String(error));
       reload();
     });
+  };
+  const edit = (change: Edit): void => {
+    attempt(api.editConfig(change));
   };
   return (
     <main>
@@ -47,13 +50,29 @@ function Settings(): JSX.Element | null {
         <h1>Computer Use</h1>
       </header>
       <Problem text={settings.problem ?? failure} />
+      {settings.stopped !== null && (
+        <div class="stopped row" role="status">
+          <span class="text">
+            <span class="name">Agents are stopped</span>
+            <span id="stopped">{settings.stopped}</span>
+          </span>
+          <button
+            id="resume"
+            onClick={() => {
+              attempt(api.resume());
+            }}
+          >
+            Resume
+          </button>
+        </div>
+      )}
       <fieldset disabled={settings.problem !== null}>
         <label class="card row">
           <span class="text">
             <span class="name">Let agents use this computer</span>
             <span class="detail">
               {settings.enabled
-                ? "On. An agent sees and drives only the apps that you allow."
+                ? "On. An agent sees and drives only the apps that you allow. Esc stops it."
                 : "Off. No agent can see or drive anything."}
             </span>
           </span>
@@ -78,6 +97,21 @@ function Settings(): JSX.Element | null {
             }}
           />
         </section>
+        <label class="card row">
+          <span class="text">
+            <span class="name">Check each click against the last screenshot</span>
+            <span class="detail">A click is refused if its target has changed since the agent saw it.</span>
+          </span>
+          <input
+            id="pixel-validation"
+            type="checkbox"
+            role="switch"
+            checked={settings.pixelValidation}
+            onChange={(event) => {
+              edit({ pixelValidation: event.currentTarget.checked });
+            }}
+          />
+        </label>
       </fieldset>
       <footer class="detail">
         Saved in <code>{settings.configPath}</code>

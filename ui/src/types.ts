@@ -10,7 +10,7 @@ export type PreauthorizedApp = { id: string,
  */
 name: string, access: Access, };
 
-export type Edit = { "enabled": boolean } | { "setApp": PreauthorizedApp } | { "removeApp": string } | { "setPermission": [Permission, boolean] };
+export type Edit = { "enabled": boolean } | { "setApp": PreauthorizedApp } | { "removeApp": string } | { "setPermission": [Permission, boolean] } | { "pixelValidation": boolean };
 
 export type Answer = {
 /**
@@ -38,6 +38,14 @@ export type SettingsView = { enabled: boolean,
 /**
  * Why the config file cannot be used.
  */
-problem: string | null, apps: Array<AppView>, permissions: Array<PermissionView>, configPath: string, };
+problem: string | null,
+/**
+ * Why the emergency stop is on.
+ */
+stopped: string | null, pixelValidation: boolean, apps: Array<AppView>, permissions: Array<PermissionView>, configPath: string, };
 
-export type QuestionView = { client: string, reason: string, apps: Array<AppView>, permissions: Array<PermissionView>, filesWarning: string, };
+export type QuestionView = { client: string, reason: string, apps: Array<AppView>, permissions: Array<PermissionView>, filesWarning: string,
+/**
+ * Set where allowing would also lift the emergency stop.
+ */
+resumeWarning: string | null, };

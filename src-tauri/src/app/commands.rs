@@ -13,7 +13,7 @@ use crate::windows::question_of;
 
 /// Also list each in `build.rs`.
 pub fn handler() -> impl Fn(Invoke) -> bool {
-    tauri::generate_handler![settings, installed_apps, edit_config, question, answer]
+    tauri::generate_handler![settings, installed_apps, edit_config, resume, question, answer]
 }
 
 // All read files, so `async` keeps them off the main thread.
@@ -31,6 +31,11 @@ fn installed_apps(hub: State<'_, Arc<Hub>>) -> Vec<AppView> {
 #[tauri::command(async)]
 fn edit_config(hub: State<'_, Arc<Hub>>, edit: Edit) -> Result<(), String> {
     hub.edit_in_settings(&edit).map_err(|error| error.message)
+}
+
+#[tauri::command(async)]
+fn resume(hub: State<'_, Arc<Hub>>) -> Result<(), String> {
+    hub.resume().map_err(|error| error.message)
 }
 
 #[tauri::command(async)]

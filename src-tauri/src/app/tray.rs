@@ -12,6 +12,7 @@ use crate::windows;
 
 struct Items {
     state: MenuItem<Wry>,
+    stop: MenuItem<Wry>,
     turn_off: MenuItem<Wry>,
 }
 
@@ -26,23 +27,36 @@ pub fn create(app: &AppHandle) {
 
 pub fn refresh(app: &AppHandle) {
     let Some(items) = app.try_state::<Items>() else { return };
-    let on = deskhand_engine::gate::check(&Default::default(), &app.state::<Arc<Hub>>().config()).is_ok();
-    let _ = items.state.set_text(if on { "Computer use is on" } else { "Computer use is off" });
+    let hub = app.state::<Arc<Hub>>();
+    let (on, stopped) = (
+        deskhand_engine::gate::check(&Default::default(), &hub.config()).is_ok(),
+        hub.stop_reason().is_some(),
+    );
+    let _ = items.state.set_text(match (on, stopped) {
+        (false, _) => "Computer use is off",
+        (true, true) => "Agents are stopped: resume in Settings",
+        (true, false) => "Computer use is on",
+    });
+    let _ = items.stop.set_enabled(!stopped);
     let _ = items.turn_off.set_enabled(on);
 }
 
 fn build(app: &AppHandle) -> tauri::Result<Items> {
     let item = |id: &str, text: &str| MenuItem::with_id(app, id, text, true, None::<&str>);
     let (state, turn_off) = (MenuItem::new(app, "", false, None::<&str>)?, item("off", "Turn off")?);
-    let (settings, quit) = (item("settings", "Settings…")?, item("quit", "Quit Deskhand")?);
-    let menu =
-        Menu::with_items(app, &[&state, &turn_off, &PredefinedMenuItem::separator(app)?, &settings, &quit])?;
+    let (stop, settings, quit) =
+        (item("stop", "Stop agents")?, item("settings", "Settings…")?, item("quit", "Quit Deskhand")?);
+    let menu = Menu::with_items(
+        app,
+        &[&state, &stop, &turn_off, &PredefinedMenuItem::separator(app)?, &settings, &quit],
+    )?;
     let mut tray =
         TrayIconBuilder::with_id("deskhand").tooltip("Deskhand").menu(&menu).on_menu_event(|app, event| {
             match event.id().as_ref() {
                 "off" if app.state::<Arc<Hub>>().edit_in_settings(&Edit::Enabled(false)).is_ok() => {}
                 // Where turning off has failed, Settings lets the person try again and see why.
                 "off" | "settings" => windows::show_settings(app),
+                "stop" => app.state::<Arc<Hub>>().stop("The person chose Stop in the tray."),
                 "quit" => app.exit(0),
                 _ => {}
             }
@@ -50,5 +64,5 @@ fn build(app: &AppHandle) -> tauri::Result<Items> {
     if let Some(icon) = app.default_window_icon() {
         tray = tray.icon(icon.clone());
     }
-    tray.build(app).map(|_| Items { state, turn_off })
+    tray.build(app).map(|_| Items { state, stop, turn_off })
 }

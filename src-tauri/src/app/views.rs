@@ -38,6 +38,9 @@ pub struct SettingsView {
     enabled: bool,
     /// Why the config file cannot be used.
     problem: Option<String>,
+    /// Why the emergency stop is on.
+    stopped: Option<String>,
+    pixel_validation: bool,
     apps: Vec<AppView>,
     permissions: Vec<PermissionView>,
     config_path: String,
@@ -51,6 +54,8 @@ pub struct QuestionView {
     apps: Vec<AppView>,
     permissions: Vec<PermissionView>,
     files_warning: &'static str,
+    /// Set where allowing would also lift the emergency stop.
+    resume_warning: Option<String>,
 }
 
 impl AppView {
@@ -103,12 +108,14 @@ impl SettingsView {
         };
         Self {
             enabled: deskhand_engine::gate::check(&Default::default(), &loaded).is_ok(),
+            stopped: hub.stop_reason(),
+            pixel_validation: config.pixel_validation,
             problem: loaded.err().map(|error| error.message),
             permissions: Permission::ALL
                 .map(|it| PermissionView::new(it, config.preauthorized_permissions.contains(&it)))
                 .into(),
             apps: config.preauthorized_apps.into_iter().map(view).collect(),
-            config_path: hub.paths().config().display().to_string(),
+            config_path: hub.paths().abbreviate(&hub.paths().config()).display().to_string(),
         }
     }
 }
@@ -121,6 +128,7 @@ impl QuestionView {
             apps: question.offers.iter().map(|offer| AppView::new(offer, catalog)).collect(),
             permissions: question.permissions.iter().map(|&it| PermissionView::new(it, true)).collect(),
             files_warning: FILES_WARNING,
+            resume_warning: question.resume_warning(),
         }
     }
 }

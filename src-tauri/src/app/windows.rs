@@ -62,7 +62,12 @@ fn show_dialog(app: &AppHandle, question: &Question) -> tauri::Result<()> {
         .map(|it| it.reach.len() + usize::from(it.hosts_agent) + it.includes.len().min(1))
         .sum();
     let permissions = question.permissions.len();
-    let height = 300 + 60 * question.offers.len() + 44 * notes + 56 * permissions + 40 * permissions.min(1);
+    let height = 300
+        + 60 * question.offers.len()
+        + 44 * notes
+        + 80 * usize::from(question.resumes.is_some())
+        + 56 * permissions
+        + 40 * permissions.min(1);
     let dialog = builder(app, &label, "grant.html", 520.0, height.min(760) as f64);
     open(
         dialog

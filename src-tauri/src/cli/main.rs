@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use deskhand_engine::config::{self, Edit};
 use deskhand_engine::paths::Paths;
-use deskhand_engine::{Code, Result};
+use deskhand_engine::{Code, Result, stop};
 
 /// Lets an AI agent see and drive the apps that you allow, and nothing else.
 ///
@@ -29,6 +29,10 @@ enum Command {
     Enable,
     /// Turn computer use off, for live sessions too
     Disable,
+    /// Stop all agents now, and keep them stopped
+    Stop,
+    /// Let agents go on after a stop
+    Resume,
     /// List the apps that can be granted, with their ids
     Apps(report::Format),
     /// Say whether computer use is on, and who holds the desktop
@@ -54,6 +58,17 @@ fn run(command: Option<Command>) -> Result<ExitCode> {
         Some(Command::Mcp(arguments)) => mcp::serve(paths, &arguments)?,
         Some(Command::Enable) => set_enabled(&paths, true)?,
         Some(Command::Disable) => set_enabled(&paths, false)?,
+        Some(Command::Stop) => {
+            stop::set(&paths, "The person ran deskhand stop.")?;
+            report::print(&format!("All agents are stopped. {}", stop::HOW_TO_RESUME));
+        }
+        Some(Command::Resume) => {
+            let reason = stop::reason(&paths);
+            stop::clear(&paths)?;
+            report::print(&reason.map_or("Agents were not stopped.".into(), |why| {
+                format!("Agents may go on. They were stopped: {why}")
+            }));
+        }
         Some(Command::Apps(format)) => report::apps(format),
         Some(Command::Status(format)) => report::status(&paths, format)?,
         Some(Command::Doctor(format)) => return Ok(report::doctor(&paths, format)),

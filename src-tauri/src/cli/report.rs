@@ -9,7 +9,7 @@ use deskhand_engine::lock::DesktopLocks;
 use deskhand_engine::options::Options;
 use deskhand_engine::paths::Paths;
 use deskhand_engine::text::{one_line, quoted};
-use deskhand_engine::{Result, gate};
+use deskhand_engine::{Error, Result, gate, stop};
 use serde_json::{Value, json};
 
 use crate::app;
@@ -54,9 +54,10 @@ pub fn status(paths: &Paths, format: Format) -> Result<()> {
         app::seat().map_or_else(|_| paths.known_desktops(), |seat| vec![paths.desktop(&seat.name())]);
     let holders = folders.into_iter().map(|folder| DesktopLocks::new(folder).holder());
     let holder = holders.filter_map(Result::transpose).next().transpose()?;
+    let stopped = stop::reason(paths);
     // An error means that several run.
     let app_running = app::running(paths).map_or(true, |app| app.is_some());
-    let json = json!({"enabled": off.is_none(), "reason": off, "appRunning": app_running, "holder": holder, "config": paths.config()});
+    let json = json!({"enabled": off.is_none(), "reason": off, "stopped": stopped, "appRunning": app_running, "holder": holder, "config": paths.config()});
     let lines = [
         off.unwrap_or_else(|| "Computer use is on.".into()),
         format!("The app is {}.", if app_running { "running" } else { "not running" }),
@@ -64,7 +65,12 @@ pub fn status(paths: &Paths, format: Format) -> Result<()> {
             format!("{} (process {}) holds the desktop.", quoted(&it.client), it.pid)
         }),
     ];
-    format.show(&json, lines);
+    format.show(
+        &json,
+        lines
+            .into_iter()
+            .chain(stopped.map(|why| format!("Agents are stopped. {why} {}", stop::HOW_TO_RESUME))),
+    );
     Ok(())
 }
 
@@ -77,6 +83,8 @@ pub fn doctor(paths: &Paths, format: Format) -> ExitCode {
     if let (Ok(options), Ok(_)) = (options, &config) {
         checks.push(Check::new("Computer use", gate::check(&options, &config).map(|()| "on".into())));
     }
+    let stopped = stop::reason(paths).map(|why| Error::failed(why).and(stop::HOW_TO_RESUME));
+    checks.push(Check::new("Emergency stop", stopped.map_or(Ok("not on".into()), Err)));
     checks.extend(deskhand_desktop::checks());
     checks.push(Check::new("Desktop app", app::binary().map(|path| path.display().to_string())).optional());
     let ok = checks.iter().all(|check| check.ok || !check.required);

@@ -123,7 +123,7 @@ pub struct Desktop {
     pub conn: RustConnection,
     pub root: Window,
     _manager: Process,
-    _server: Process,
+    pub server: Process,
     _bus: Process,
     home: Home,
 }
@@ -177,11 +177,20 @@ impl Desktop {
         wait_until("the window manager", || home.path("ready").exists());
         let (conn, screen) = RustConnection::connect(Some(&format!(":{number}"))).unwrap();
         let root = conn.setup().roots[screen].root;
-        Self { conn, root, _manager: manager, _server: server, _bus: bus, home }
+        Self { conn, root, _manager: manager, server, _bus: bus, home }
     }
 
     pub fn set_variable(&mut self, name: &'static str, value: &str) {
         self.home.variables.push((name, value.into()));
+    }
+
+    pub fn compositor(&self) -> Process {
+        let picom = self.start(&["picom", "--backend", "xrender", "--config", "/dev/null"]);
+        let selection = self.conn.intern_atom(false, b"_NET_WM_CM_S0").unwrap().reply().unwrap().atom;
+        wait_until("the compositor", || {
+            self.conn.get_selection_owner(selection).unwrap().reply().unwrap().owner != 0
+        });
+        picom
     }
 
     pub fn property(&self, window: Window, name: &str) -> Vec<u8> {

@@ -19,6 +19,16 @@ impl Image {
         self.bytes.as_chunks().0.iter().filter(|&&pixel| resembles(pixel, colour)).count()
     }
 
+    /// Pixels with any red cast, even that of one red pixel after JPEG has blurred it.
+    pub fn reddish(&self) -> usize {
+        self.bytes
+            .as_chunks::<4>()
+            .0
+            .iter()
+            .filter(|[blue, green, red, _]| red.saturating_sub(*blue.max(green)) > 40)
+            .count()
+    }
+
     pub fn brightness(&self, [x, y]: [i32; 2]) -> u8 {
         self.bytes[(y as usize * self.width + x as usize) * 4 + 1]
     }

@@ -1,6 +1,7 @@
 mod client;
 mod desktop;
 mod image;
+mod person;
 mod probe;
 mod webdriver;
 
@@ -10,7 +11,8 @@ use std::time::{Duration, Instant};
 pub use client::Client;
 pub use desktop::{Desktop, Home, await_file};
 pub use image::Image;
-pub use probe::{BLUE, GREEN, RED};
+pub use person::{CONTROL_KEY, ESCAPE_KEY, V_KEY};
+pub use probe::{BLUE, GREEN, Probe, RED};
 use rustix::process::{Pid, Signal, kill_process};
 pub use serde_json::{Value, json};
 
@@ -19,7 +21,7 @@ pub const DESKHAND_APP: &str = env!("CARGO_BIN_EXE_deskhand-app");
 pub const MOUSEPAD: &str = "org.xfce.mousepad";
 
 /// Only a failing test waits this long.
-pub const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_secs(20);
 
 #[track_caller]
 pub fn wait_for<T>(what: &str, mut condition: impl FnMut() -> Option<T>) -> T {
@@ -52,6 +54,19 @@ impl Process {
 
     pub fn signal(&self, signal: Signal) {
         kill_process(Pid::from_child(&self.0), signal).unwrap();
+    }
+
+    /// Its resident kilobytes and open handles.
+    pub fn resources(&self) -> (usize, usize) {
+        let folder = std::path::PathBuf::from(format!("/proc/{}", self.0.id()));
+        let pages: usize = std::fs::read_to_string(folder.join("statm"))
+            .unwrap()
+            .split(' ')
+            .nth(1)
+            .unwrap()
+            .parse()
+            .unwrap();
+        (pages * 4, folder.join("fd").read_dir().unwrap().count())
     }
 
     pub fn wait(&mut self) -> std::process::ExitStatus {

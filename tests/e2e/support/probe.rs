@@ -31,9 +31,14 @@ impl Desktop {
 
     /// Returns when its window has the focus.
     pub fn probe(&self, name: &str, colour: u32, area: [i32; 4]) -> Probe {
+        self.probe_with(name, &[], colour, area)
+    }
+
+    pub fn probe_with(&self, name: &str, words: &[&str], colour: u32, area: [i32; 4]) -> Probe {
         let id = self.probe_binary(name);
         let mut command = self.command(&id);
         command
+            .args(words)
             .arg(colour.to_string())
             .args(area.map(|it| it.to_string()))
             .stdin(Stdio::piped())
@@ -76,6 +81,13 @@ impl Probe {
     pub fn received(&mut self) -> Vec<Value> {
         self.command("sync");
         std::mem::take(&mut self.received)
+    }
+
+    /// Waits for an event of this kind, and leaves it to be looked at.
+    pub fn await_event(&mut self, kind: &str) {
+        while !self.received.iter().any(|event| event["event"] == kind) {
+            self.received.push(self.lines.recv_timeout(PATIENCE).unwrap());
+        }
     }
 
     /// The names of the keys pressed since the last look.

@@ -27,7 +27,18 @@ pub struct Question {
     pub client: String,
     pub reason: String,
     pub offers: Vec<Offer>,
+    /// Why agents are stopped, where allowing this would also resume them.
+    pub resumes: Option<String>,
     pub permissions: BTreeSet<Permission>,
+}
+
+impl Question {
+    pub fn resume_warning(&self) -> Option<String> {
+        let why = self.resumes.as_ref()?;
+        Some(format!(
+            "Agents are stopped. {why} Allowing this resumes them all, with the access that they had."
+        ))
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::access::{Access, Need, Permission};
-use crate::apps::{App, same_id};
+use crate::apps::App;
 use crate::backend::Owner;
 use crate::config::{Config, Edit};
 use crate::{Error, Result};
@@ -108,7 +108,7 @@ impl Ledger {
     /// The session's first config counts in full. Later ones only take away. Returns whether this one did.
     pub(crate) fn follow(&mut self, new: &Config) -> bool {
         let Some(old) = self.config.replace(new.clone()) else {
-            let level = |id: &String| Some((id.clone(), level_in(new, id)?));
+            let level = |id: &String| Some((id.clone(), new.level_of(id)?));
             self.standing_apps = new.preauthorized_apps.iter().filter_map(|app| level(&app.id)).collect();
             self.standing_permissions = new.preauthorized_permissions.clone();
             return false;
@@ -116,8 +116,8 @@ impl Ledger {
         let held = |ledger: &Self| (ledger.standing_apps.clone(), ledger.grants());
         let before = held(self);
         // What the person takes out of the config also goes where a dialog granted it.
-        let lower = |id: &str, access: &mut Access| match level_in(new, id) {
-            level if level >= level_in(&old, id) => true,
+        let lower = |id: &str, access: &mut Access| match new.level_of(id) {
+            level if level >= old.level_of(id) => true,
             level => level.inspect(|&level| *access = level.min(*access)).is_some(),
         };
         self.standing_apps.retain(|id, access| lower(id, access));
@@ -140,9 +140,4 @@ impl Ledger {
             _ => {}
         }
     }
-}
-
-/// The lowest level wins where the file lists an app twice.
-fn level_in(config: &Config, id: &str) -> Option<Access> {
-    config.preauthorized_apps.iter().filter(|app| same_id(&app.id, id)).map(|app| app.access).min()
 }

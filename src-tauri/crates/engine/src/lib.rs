@@ -21,6 +21,7 @@ pub mod keys;
 pub mod lock;
 pub mod options;
 pub mod paths;
+pub mod stop;
 pub mod text;
 mod view;
 

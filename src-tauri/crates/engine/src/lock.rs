@@ -38,6 +38,17 @@ impl Holder {
     }
 }
 
+pub(crate) struct Hold {
+    name: PathBuf,
+    _lock: File,
+}
+
+impl Drop for Hold {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.name);
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct DesktopLocks {
     folder: PathBuf,
@@ -48,22 +59,29 @@ impl DesktopLocks {
         Self { folder }
     }
 
-    /// Makes `holder` the one session that may see and drive this desktop, until the file is dropped.
-    pub(crate) fn hold(&self, holder: &Holder) -> Result<File> {
+    /// Makes `holder` the one session that may see and drive this desktop, until the result is dropped.
+    pub(crate) fn hold(&self, holder: &Holder) -> Result<Hold> {
         // `deskhand status` takes the lock for an instant to test it, and a session that has just ended
         // may still be releasing its keys.
         for _ in 0..25 {
-            if let Some(lock) = try_lock(&self.folder.join("desktop.lock"))? {
+            if let Some(hold) = self.try_hold()? {
                 // The name is a courtesy to others: a full disk must not keep the session out.
-                let _ = fs::write(
-                    self.folder.join("holder.json"),
-                    serde_json::to_vec(holder).unwrap_or_default(),
-                );
-                return Ok(lock);
+                let _ = fs::write(&hold.name, serde_json::to_vec(holder).unwrap_or_default());
+                return Ok(hold);
             }
             std::thread::sleep(Duration::from_millis(4));
         }
         Err(self.last_holder().refusal())
+    }
+
+    /// The lock, if its last holder was killed and nobody has held it since.
+    pub(crate) fn hold_if_abandoned(&self) -> Option<Hold> {
+        self.folder.join("holder.json").exists().then(|| self.try_hold().ok())??
+    }
+
+    fn try_hold(&self) -> Result<Option<Hold>> {
+        Ok(try_lock(&self.folder.join("desktop.lock"))?
+            .map(|lock| Hold { name: self.folder.join("holder.json"), _lock: lock }))
     }
 
     pub fn holder(&self) -> Result<Option<Holder>> {

@@ -36,6 +36,16 @@ impl Paths {
         self.state().join("debug.log")
     }
 
+    /// Exists while the emergency stop is on, and holds its reason.
+    pub fn stop(&self) -> PathBuf {
+        self.state().join("stopped")
+    }
+
+    /// A path as people write it, with `~` for the home folder.
+    pub fn abbreviate(&self, path: &Path) -> PathBuf {
+        path.strip_prefix(&self.home).map_or_else(|_| path.into(), |inside| Path::new("~").join(inside))
+    }
+
     /// The folder for one desktop's locks and socket.
     pub fn desktop(&self, name: &str) -> PathBuf {
         self.desktops().join(name)

@@ -42,7 +42,7 @@ fn message(question: &Question) -> String {
     format!(
         "Deskhand: allow access? An agent asks to see and use:\n{}\nview sees an app, click adds the pointer, full adds \
          keys. {FILES_WARNING}\nThe agent's own words, not checked: \"{}\"",
-        apps.chain(permissions).collect::<Vec<_>>().join("\n"),
+        apps.chain(permissions).chain(question.resume_warning()).collect::<Vec<_>>().join("\n"),
         one_line(&question.reason, 500)
     )
 }

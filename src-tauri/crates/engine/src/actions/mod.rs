@@ -38,10 +38,14 @@ pub(crate) fn run(
         DesktopAction::SwitchDisplay(display) => outlook.switch_display(door, display)?,
         DesktopAction::Click { button, count, at, modifiers } => {
             let at = point(door, *at)?;
+            if !button.is_wheel() {
+                outlook.validate(door, at)?;
+            }
             did(click_verb(*button, *count), door.click(at, *button, *count, modifiers)?)
         }
         DesktopAction::Drag { from, to, modifiers } => {
             let (from, to) = (point(door, *from)?, point(door, Some(*to))?);
+            outlook.validate(door, from)?;
             did("Dragged", door.drag(from, to, modifiers, options.mouse_animation)?)
         }
         DesktopAction::Move(to) => {
@@ -101,7 +105,13 @@ fn click_verb(button: Button, count: u32) -> &'static str {
     }
 }
 
-fn did(what: &str, Delivery { app, unread }: Delivery) -> String {
+fn did(what: &str, Delivery { app, unread, paste_refused }: Delivery) -> String {
     let busy = if unread { " The app is busy and has not yet confirmed it." } else { "" };
-    format!("{what} in {}.{busy}", one_line(&app, 80))
+    let paste = match paste_refused {
+        true => {
+            " It asked for what the person copied in another app, and got nothing: pasting that needs clipboard_read."
+        }
+        false => "",
+    };
+    format!("{what} in {}.{busy}{paste}", one_line(&app, 80))
 }

@@ -3,8 +3,8 @@
 use crate::action::{Action, DesktopAction, Outcome, Step};
 use crate::backend::Display;
 use crate::door::{Door, Picture};
-use crate::geometry::{Rect, Size};
-use crate::imaging::ImageLimits;
+use crate::geometry::{Point, Rect, Size};
+use crate::imaging::{Canvas, ImageLimits};
 use crate::options::CoordinateMode;
 use crate::text::{count, one_line, quoted};
 use crate::view::View;
@@ -18,11 +18,15 @@ pub(crate) struct Outlook {
     chosen: Option<String>,
     /// The display of the last screenshot, to which coordinates refer.
     shown: Option<Display>,
+    /// The config's `pixelValidation`, as of this call.
+    pub validates: bool,
+    /// The last screenshot, kept only for validation.
+    pixels: Option<Canvas>,
 }
 
 impl Outlook {
     pub(crate) fn new(mode: CoordinateMode, limits: ImageLimits) -> Self {
-        Self { mode, limits, chosen: None, shown: None }
+        Self { mode, limits, chosen: None, shown: None, validates: false, pixels: None }
     }
 
     pub(crate) fn view(&self, door: &mut Door<'_>) -> Result<View> {
@@ -75,7 +79,15 @@ impl Outlook {
             outcome.text = format!("{} {}", outcome.text, list(&displays));
         }
         self.shown = Some(view.display);
+        self.pixels = self.validates.then(|| door.last_canvas());
         Ok(outcome)
+    }
+
+    pub(super) fn validate(&self, door: &mut Door<'_>, at: Point) -> Result<()> {
+        self.pixels
+            .as_ref()
+            .filter(|_| self.validates)
+            .map_or(Ok(()), |before| door.require_unchanged(at, before))
     }
 
     pub(super) fn zoom(&self, door: &mut Door<'_>, region: [f64; 4]) -> Result<Outcome> {

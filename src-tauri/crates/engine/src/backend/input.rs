@@ -20,13 +20,22 @@ impl Button {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    /// Inside a window that can take the focus.
+    Content,
+    /// A title bar or border that the window manager draws for the window.
+    Frame,
+    /// A menu, a tooltip or anything else that the window manager leaves alone.
+    Popup,
+}
+
 /// Who would receive an event that was sent now.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Target {
     pub owner: Owner,
     pub window: Option<WindowId>,
-    /// On a title bar or border that the window manager draws for `window`.
-    pub on_frame: bool,
+    pub part: Part,
     /// Set while a program has captured the device, as an open menu does.
     pub captor: Option<Owner>,
 }
@@ -43,6 +52,10 @@ pub trait Pointer {
 
     /// `Left` is the primary button, also where the person has swapped them.
     fn set_button(&mut self, button: Button, down: bool) -> Result<()>;
+
+    /// Presses a button so that `window`, which is under the pointer, gets it at once. A window manager would
+    /// hold the press back and replay it later, to whatever is there by then.
+    fn press_in(&mut self, window: WindowId, button: Button) -> Result<()>;
 
     /// False while the window manager still holds back a click that was sent.
     fn buttons_are_up(&mut self) -> Result<bool>;

@@ -2,16 +2,19 @@
 
 mod clipboard;
 mod input;
+mod person;
 mod screen;
 
 use std::time::Duration;
 
-pub use clipboard::Clipboard;
-pub use input::{Button, Keyboard, Pointer, Receipt, Receipts, Target, Typed};
+pub use clipboard::{Cancel, Clipboard, Protection, Snooping};
+pub use input::{Button, Keyboard, Part, Pointer, Receipt, Receipts, Target, Typed};
+pub use person::{OnEscape, Person};
 pub use screen::{Display, Kind, Owner, Screen, Window, WindowId, Windows};
 
 use crate::Result;
 use crate::apps::{App, Launch, Program};
+use crate::imaging::Banner;
 
 /// The apps on this machine. Needs no desktop.
 pub trait Catalog: Send + Sync {
@@ -38,11 +41,17 @@ pub trait Seat: Send + Sync {
     fn name(&self) -> String;
 
     fn connect(&self) -> Result<Box<dyn Desktop>>;
+
+    /// Shows a banner for a time, without blocking and without a connection of the caller's.
+    fn announce(&self, banner: Banner, time: Duration);
 }
 
 /// A live connection, used by one thread. Dropping it releases all keys and buttons and undoes all else
 /// that it changed.
-pub trait Desktop: Screen + Windows + Pointer + Keyboard + Receipts + Clipboard {
+pub trait Desktop: Screen + Windows + Pointer + Keyboard + Receipts + Clipboard + Person {
+    /// Called once the desktop's lock is held. Puts right what a holder that was killed has left behind.
+    fn recover(&mut self) -> Result<()>;
+
     /// Keeps other programs from changing anything until [`Self::thaw`], so that a check still holds when
     /// its event is sent. Does nothing on a platform that cannot.
     fn freeze(&mut self) -> Result<()>;

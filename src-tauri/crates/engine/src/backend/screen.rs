@@ -69,8 +69,11 @@ pub trait Windows {
 
     fn is_dialog(&mut self, window: WindowId) -> Result<bool>;
 
-    /// Asks for the window to be shown, raised and focused. It may take a moment.
+    /// Asks for the window to be shown, raised and focused.
     fn activate(&mut self, window: WindowId) -> Result<()>;
+
+    /// Whether the last [`Self::activate`] has been dealt with, by granting or ignoring it.
+    fn is_activation_over(&mut self) -> Result<bool>;
 
     /// Asks for the windows to be minimized, until [`Self::unhide`].
     fn hide(&mut self, windows: &[WindowId]) -> Result<()>;

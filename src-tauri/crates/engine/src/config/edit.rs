@@ -23,10 +23,16 @@ pub enum Edit {
     SetApp(PreauthorizedApp),
     RemoveApp(String),
     SetPermission(Permission, bool),
+    PixelValidation(bool),
 }
 
 /// Applies the edits to the file as it is now, and returns what it then says.
 pub fn apply(paths: &Paths, edits: &[Edit]) -> Result<Config> {
+    apply_after(paths, edits, |_| ())
+}
+
+/// `announce` gets the new config before any reader of the file can.
+pub(crate) fn apply_after(paths: &Paths, edits: &[Edit], announce: impl FnOnce(&Config)) -> Result<Config> {
     let lock_path = paths.state().join("config.lock");
     let lock = open_private(&lock_path)?;
     lock.lock().map_err(|error| file_error("lock", &lock_path, &error))?;
@@ -42,6 +48,7 @@ pub fn apply(paths: &Paths, edits: &[Edit]) -> Result<Config> {
     }
     let after = format!("{bom}{root}");
     let config = Config::parse(&after, &path)?;
+    announce(&config);
     if after != before {
         replace(&link_target(&path), &after).map_err(|error| file_error("write", &path, &error))?;
     }
@@ -53,6 +60,7 @@ impl Edit {
         let apps = || root.array_value_or_set("preauthorizedApps");
         match self {
             Self::Enabled(enabled) => set(root, "enabled", (*enabled).into()),
+            Self::PixelValidation(on) => set(root, "pixelValidation", (*on).into()),
             Self::RemoveApp(id) => entries_for(&apps(), id).into_iter().for_each(CstObject::remove),
             Self::SetApp(app) => {
                 let entries = entries_for(&apps(), &app.id);

@@ -4,6 +4,7 @@ mod edit;
 mod object;
 #[cfg(test)]
 mod tests;
+mod voucher;
 mod watch;
 
 use std::collections::BTreeSet;
@@ -11,12 +12,15 @@ use std::fs::File;
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 
+pub(crate) use edit::apply_after;
 pub use edit::{Edit, apply};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+pub(crate) use voucher::Voucher;
 pub(crate) use watch::Watch;
 
 use crate::access::{Access, Permission};
+use crate::apps::same_id;
 use crate::imaging::ImageLimits;
 use crate::paths::file_error;
 use crate::text::one_line;
@@ -63,6 +67,21 @@ impl Config {
     /// No file means the defaults. A file that cannot be understood is an error, which turns computer use off.
     pub fn load(path: &Path) -> Result<Self> {
         read(path)?.map_or_else(|| Ok(Self::default()), |text| Self::parse(&text, path))
+    }
+
+    /// The lowest level wins where the file lists an app twice.
+    pub(crate) fn level_of(&self, id: &str) -> Option<Access> {
+        self.preauthorized_apps.iter().filter(|app| same_id(&app.id, id)).map(|app| app.access).min()
+    }
+
+    /// The apps, levels and permissions that this config allows and `older` did not.
+    pub(crate) fn gains_over(&self, older: &Self) -> Vec<String> {
+        let apps =
+            self.preauthorized_apps.iter().filter(|app| self.level_of(&app.id) > older.level_of(&app.id));
+        let permissions = self.preauthorized_permissions.difference(&older.preauthorized_permissions);
+        apps.map(|app| format!("{} ({})", one_line(&app.id, 80), app.access))
+            .chain(permissions.map(ToString::to_string))
+            .collect()
     }
 
     fn parse(text: &str, path: &Path) -> Result<Self> {

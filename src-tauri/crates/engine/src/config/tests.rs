@@ -111,7 +111,9 @@ fn the_watch_outlasts_a_replaced_folder_and_follows_a_symlink() {
     let (home, paths) = home_with("{}");
     let (sender, texts) = mpsc::channel();
     let path = paths.config();
-    let _watch = Watch::start(paths.config(), move || drop(sender.send(fs::read_to_string(&path).ok())));
+    let _watch = Watch::start(paths.config(), Duration::ZERO, move || {
+        drop(sender.send(fs::read_to_string(&path).ok()))
+    });
     let sees =
         |text: Option<&str>| while texts.recv_timeout(Duration::from_secs(60)).unwrap().as_deref() != text {};
     sees(Some("{}"));
@@ -144,6 +146,7 @@ fn edit() -> impl Strategy<Value = Edit> {
     let id = || prop::sample::select(&["a", "b\"\\\n", "/é/\u{1}"][..]);
     prop_oneof![
         any::<bool>().prop_map(Edit::Enabled),
+        any::<bool>().prop_map(Edit::PixelValidation),
         (id(), prop::sample::select(&Access::ALL[..])).prop_map(|(id, access)| Edit::SetApp(app(id, access))),
         id().prop_map(|id| Edit::RemoveApp(id.into())),
         (prop::sample::select(&Permission::ALL[..]), any::<bool>())
@@ -162,6 +165,7 @@ proptest! {
             let apps = &mut expected.preauthorized_apps;
             match edit {
                 Edit::Enabled(enabled) => expected.enabled = enabled,
+                Edit::PixelValidation(on) => expected.pixel_validation = on,
                 Edit::SetApp(app) => match apps.iter_mut().find(|it| it.id == app.id) {
                     Some(present) => *present = app,
                     None => apps.push(app),

@@ -8,8 +8,6 @@ use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::edit::link_target;
 
-/// Editors save in steps, such as truncate then write. This lets them finish.
-const SAVE_TIME: Duration = Duration::from_millis(40);
 /// Used only where the OS has no watch to spare.
 const POLL_TIME: Duration = Duration::from_millis(100);
 
@@ -22,7 +20,8 @@ enum Message {
 pub(crate) struct Watch(Sender<Message>);
 
 impl Watch {
-    pub(crate) fn start(path: PathBuf, changed: impl Fn() + Send + 'static) -> Self {
+    /// `delay` lets a writer finish before `changed` is called.
+    pub(crate) fn start(path: PathBuf, delay: Duration, changed: impl Fn() + Send + 'static) -> Self {
         let (sender, messages) = mpsc::channel();
         let events = sender.clone();
         std::thread::spawn(move || {
@@ -36,7 +35,7 @@ impl Watch {
                 let files = [path.clone(), real_path(&link_target(&path))];
                 let watched = watcher.as_mut().is_ok_and(|watcher| watch_folders(watcher, &files));
                 changed();
-                if wait_for_change(&messages, &files, watched).is_none() {
+                if wait_for_change(&messages, &files, watched, delay).is_none() {
                     return;
                 }
             }
@@ -64,7 +63,12 @@ fn watch_folders(watcher: &mut RecommendedWatcher, files: &[PathBuf]) -> bool {
 }
 
 /// Returns `None` when told to stop.
-fn wait_for_change(messages: &Receiver<Message>, files: &[PathBuf], watched: bool) -> Option<()> {
+fn wait_for_change(
+    messages: &Receiver<Message>,
+    files: &[PathBuf],
+    watched: bool,
+    delay: Duration,
+) -> Option<()> {
     let concerns_us = |path: &PathBuf| {
         let spellings = [path.clone(), real_path(path)];
         files.iter().any(|file| {
@@ -78,7 +82,7 @@ fn wait_for_change(messages: &Receiver<Message>, files: &[PathBuf], watched: boo
         match messages.recv_timeout(wait) {
             // An event with no path says that events were lost.
             Ok(Message::Touched(paths)) if paths.is_empty() || paths.iter().any(concerns_us) => {
-                deadline.get_or_insert(Instant::now() + SAVE_TIME);
+                deadline.get_or_insert(Instant::now() + delay);
             }
             Ok(Message::Touched(_)) if !wait.is_zero() => {}
             Ok(Message::Touched(_)) | Err(RecvTimeoutError::Timeout) => return Some(()),

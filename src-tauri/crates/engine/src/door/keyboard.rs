@@ -1,6 +1,7 @@
 use std::time::{Duration, Instant};
 
 use super::pass::Role;
+use super::person::{is_quiet, person_is_busy};
 use super::{Delivery, Door, RECEIPT_PATIENCE};
 use crate::access::Access;
 use crate::backend::{Owner, Receipt, Target, WindowId};
@@ -24,7 +25,7 @@ pub(super) struct Focus {
 impl Door<'_> {
     pub(crate) fn tap(&mut self, chord: &Chord) -> Result<Delivery> {
         if self.leave_frame_menu(chord)? {
-            return Ok(Delivery { app: "the window's menu".into(), unread: false });
+            return Ok(Delivery { app: "the window's menu".into(), unread: false, paste_refused: false });
         }
         self.stroke(chord, TAP).map(|(delivery, _)| delivery)
     }
@@ -45,10 +46,13 @@ impl Door<'_> {
         self.let_dialog_validate()?;
         let pressed = self.send(|door| door.press(chord));
         let start = Instant::now();
-        let locks = self.rig.locks.clone();
+        let (locks, pass) = (self.rig.locks.clone(), self.pass);
         let held = pressed.and_then(|focus| {
             let moved = self.until(duration, |desktop| {
                 locks.clear_input()?;
+                if duration > TAP && !is_quiet(desktop.idle_time()) {
+                    return pass.check().and(Err(person_is_busy().and("The key was let go early.")));
+                }
                 Ok(receiver(&desktop.key_target()?) != &focus.owner)
             })?;
             Ok((focus, moved.then(|| start.elapsed())))
@@ -100,6 +104,7 @@ impl Door<'_> {
         {
             return Err(refusal);
         }
+        self.check_clipboard()?;
         self.rig.desktop.press(chord).map(|()| focus)
     }
 

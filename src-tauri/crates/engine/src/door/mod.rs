@@ -4,6 +4,7 @@
 mod clipboard;
 mod keyboard;
 mod pass;
+mod person;
 mod pointer;
 mod sight;
 mod typing;
@@ -15,8 +16,8 @@ pub(crate) use pass::Pass;
 pub(crate) use sight::Picture;
 
 use crate::access::Need;
-use crate::backend::{Desktop, Receipt, WindowId};
-use crate::imaging::{Canvas, Encoder};
+use crate::backend::{Desktop, OnEscape, Receipt, Snooping, WindowId};
+use crate::imaging::{Banner, Canvas, Encoder};
 use crate::lock::DesktopLocks;
 use crate::{Code, Result};
 
@@ -41,7 +42,9 @@ pub(crate) struct Rig {
 }
 
 impl Rig {
-    pub(crate) fn new(desktop: Box<dyn Desktop>, locks: DesktopLocks) -> Result<Self> {
+    /// The caller must hold the desktop's lock.
+    pub(crate) fn new(mut desktop: Box<dyn Desktop>, locks: DesktopLocks) -> Result<Self> {
+        desktop.recover()?;
         let (canvas, encoder) = (Canvas::default(), Encoder::new()?);
         Ok(Self {
             desktop,
@@ -57,17 +60,30 @@ impl Rig {
     pub(crate) fn open<'a>(&'a mut self, pass: &'a Pass, need: Need) -> Result<Door<'a>> {
         pass.check()?;
         pass.grants.require(need)?;
-        Ok(Door { rig: self, pass })
+        let mut door = Door { rig: self, pass, holds_modifiers: false, clipboard_is_exposed: false };
+        door.refuse_if_screen_is_locked()?;
+        Ok(door)
     }
 
     pub(crate) fn is_connected(&mut self) -> bool {
         self.desktop.is_connected()
     }
 
-    /// Gives the desktop back to the person. Errors are dropped: each step is still worth trying.
-    pub(crate) fn end_control(&mut self) {
+    pub(crate) fn begin_control(&mut self, client: &str, on_escape: OnEscape) -> Result<()> {
+        self.desktop.begin_control(&Banner::in_control(client), on_escape)
+    }
+
+    /// Errors are dropped, here and in [`Self::end_control`]: each step is still worth trying.
+    pub(crate) fn let_go(&mut self) {
         let _ = self.abandon_button();
         let _ = self.desktop.release();
+    }
+
+    /// Gives the desktop back to the person.
+    pub(crate) fn end_control(&mut self) {
+        self.let_go();
+        let _ = self.desktop.end_control();
+        let _ = self.desktop.end_protection();
         let _ = self.desktop.unhide();
     }
 
@@ -89,6 +105,16 @@ impl Rig {
 pub(crate) struct Door<'a> {
     rig: &'a mut Rig,
     pass: &'a Pass,
+    /// Modifiers are down for a click or drag.
+    holds_modifiers: bool,
+    /// The last burst was held back until the person's clipboard is protected.
+    clipboard_is_exposed: bool,
+}
+
+impl Drop for Door<'_> {
+    fn drop(&mut self) {
+        let _ = self.rig.desktop.end_action();
+    }
 }
 
 /// Who got an input, for the reply.
@@ -96,6 +122,8 @@ pub(crate) struct Delivery {
     pub app: String,
     /// The app has the input in its queue, but is too busy to have read it.
     pub unread: bool,
+    /// The app tried to paste what the session may not read.
+    pub paste_refused: bool,
 }
 
 impl Door<'_> {
@@ -109,16 +137,21 @@ impl Door<'_> {
     /// Runs one burst of input: its checks, then its events, with nothing changing in between. A burst
     /// that is `busy` must have sent nothing, as it is tried again.
     fn send<T>(&mut self, mut burst: impl FnMut(&mut Self) -> Result<T>) -> Result<T> {
-        let start = Instant::now();
+        let mut patience = BUSY_PATIENCE;
         loop {
-            self.pass.check()?;
+            self.await_quiet()?;
             let clearance = self.rig.locks.clear_input()?;
-            match self.frozen(&mut burst) {
-                Err(error) if error.code == Code::Busy && start.elapsed() < BUSY_PATIENCE => {
-                    drop(clearance);
-                    self.rig.desktop.wait(WAIT_SLICE)?;
-                }
-                result => return result,
+            let result = self.frozen(|door| door.pass.check().and_then(|()| burst(door)));
+            drop(clearance);
+            if patience.is_zero() || result.as_ref().err().is_none_or(|error| error.code != Code::Busy) {
+                return result;
+            }
+            if std::mem::take(&mut self.clipboard_is_exposed) {
+                self.protect_clipboard()?;
+                patience = patience.saturating_sub(BUSY_PATIENCE / 4);
+            } else {
+                self.until(WAIT_SLICE, |_| Ok(false))?;
+                patience = patience.saturating_sub(WAIT_SLICE);
             }
         }
     }
@@ -141,8 +174,13 @@ impl Door<'_> {
     }
 
     fn delivered(&mut self, app: String, window: Option<WindowId>) -> Result<Delivery> {
-        let receipt =
-            self.receipt(window, RECEIPT_PATIENCE).map_err(|error| error.and("The input had been sent."))?;
-        Ok(Delivery { app, unread: receipt == Receipt::Waiting })
+        let sent = |error: crate::Error| error.and("The input had been sent.");
+        let unread = self.receipt(window, RECEIPT_PATIENCE).map_err(sent)? == Receipt::Waiting;
+        let mut snooping = self.rig.desktop.take_snooping()?;
+        if snooping == Snooping::Formats && !unread {
+            self.receipt(window, RECEIPT_PATIENCE).map_err(sent)?;
+            snooping = self.rig.desktop.take_snooping()?;
+        }
+        Ok(Delivery { app, unread, paste_refused: snooping == Snooping::Refused })
     }
 }

@@ -1,5 +1,6 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, Weak};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use tokio::sync::watch;
@@ -19,6 +20,8 @@ pub(crate) struct Pass {
     pub caller: Weak<()>,
     /// Ids of the apps whose level fell short. Only for these does `request_access` ask again.
     pub wants_more: Arc<Mutex<BTreeSet<String>>>,
+    /// How long input waits for the person to pause.
+    pub person_patience: Duration,
 }
 
 /// How an owner stands in an event's way.

@@ -3,15 +3,13 @@ use std::time::{Duration, Instant};
 use super::pass::Role;
 use super::{Delivery, Door, RECEIPT_PATIENCE, Rig};
 use crate::access::Access;
-use crate::backend::{Button, Owner, Target};
+use crate::backend::{Button, Owner, Part, Target, WindowId};
 use crate::geometry::Point;
 use crate::keys::Chord;
 use crate::{Code, Error, Result};
 
 /// How long the window manager may hold back a click.
 const MANAGER_PATIENCE: Duration = Duration::from_secs(2);
-/// Some windows never take the focus.
-const FOCUS_PATIENCE: Duration = Duration::from_millis(100);
 const GLIDE_STEP: Duration = Duration::from_millis(10);
 const GLIDE_STEPS: i32 = 10;
 /// Apps start a drag only after several motions.
@@ -22,6 +20,14 @@ const DRAG_STEPS: i32 = 4;
 pub(super) struct Held {
     at: Point,
     target: Target,
+}
+
+/// A press that has passed its checks.
+struct Aim {
+    app: String,
+    target: Target,
+    /// `None` where the press is meant for the window manager, or an app has captured the pointer.
+    direct_to: Option<WindowId>,
 }
 
 impl Rig {
@@ -49,24 +55,25 @@ impl Door<'_> {
             self.require_button_up()?;
             self.let_dialog_validate()?;
         }
+        self.check_chord(modifiers)?;
         let access = if modifiers.is_empty() { Access::Click } else { Access::Full };
-        let (app, target) = self.with_modifiers(at, modifiers, |door| {
-            let focus = door.rig.desktop.key_target()?.window;
-            let (app, target) = door.send(|door| {
-                let aimed = door.aim(at, button, access)?;
-                for down in [true, false].repeat(count as usize) {
-                    door.rig.desktop.set_button(button, down)?;
+        if !button.is_wheel() || !modifiers.is_empty() {
+            self.focus_at(at, access)?;
+        }
+        let (app, target) = self.with_modifiers(modifiers, |door| {
+            let aim = door.send(|door| {
+                let aim = door.aim(at, button, access)?;
+                for _ in 0..count {
+                    door.press_button(&aim, button)?;
+                    door.rig.desktop.set_button(button, false)?;
                 }
-                Ok(aimed)
+                Ok(aim)
             })?;
-            if door.rig.held_button.is_none() {
+            if aim.direct_to.is_none() && door.rig.held_button.is_none() {
                 door.await_buttons()?;
+                door.check_no_popup_came(at)?;
             }
-            if !button.is_wheel() && target.captor.is_none() && focus != target.window {
-                // Keys that follow must find the focus where this click puts it.
-                door.until(FOCUS_PATIENCE, |desktop| Ok(desktop.key_target()?.window != focus))?;
-            }
-            Ok((app, target))
+            Ok((aim.app, aim.target))
         })?;
         self.delivered(app, target.window)
     }
@@ -114,11 +121,13 @@ impl Door<'_> {
         animate: bool,
     ) -> Result<Delivery> {
         self.require_button_up()?;
+        self.check_chord(modifiers)?;
         self.send(|door| match door.check_point(from, Access::Full)? {
-            (_, start) if start.on_frame => Ok(()),
+            (_, start) if start.part == Part::Frame => Ok(()),
             _ => door.check_point(to, Access::Full).map(drop),
         })?;
-        self.with_modifiers(from, modifiers, |door| {
+        self.focus_at(from, Access::Full)?;
+        self.with_modifiers(modifiers, |door| {
             let dragged = door.mouse_down(from).and_then(|_| door.move_pointer(to, animate));
             let dropped = dragged.and_then(|_| door.mouse_up());
             door.rig.abandon_button().and(dropped)
@@ -127,12 +136,13 @@ impl Door<'_> {
 
     pub(crate) fn mouse_down(&mut self, at: Point) -> Result<Delivery> {
         self.require_button_up()?;
-        let (app, target) = self.send(|door| {
-            let (app, target) = door.aim(at, Button::Left, Access::Full)?;
-            door.rig.held_button = Some(Held { at, target: target.clone() });
-            door.rig.desktop.set_button(Button::Left, true).map(|()| (app, target))
+        self.focus_at(at, Access::Full)?;
+        let aim = self.send(|door| {
+            let aim = door.aim(at, Button::Left, Access::Full)?;
+            door.rig.held_button = Some(Held { at, target: aim.target.clone() });
+            door.press_button(&aim, Button::Left).map(|()| aim)
         })?;
-        self.delivered(app, target.window)
+        self.delivered(aim.app, aim.target.window)
     }
 
     pub(crate) fn mouse_up(&mut self) -> Result<Delivery> {
@@ -150,6 +160,7 @@ impl Door<'_> {
             self.send(|door| {
                 let at = door.position()?;
                 let checked = door.check_point(at, Access::Full)?;
+                door.check_clipboard()?;
                 door.rig.desktop.set_button(Button::Left, false).map(|()| checked)
             })
         });
@@ -170,7 +181,7 @@ impl Door<'_> {
         let mut target = self.rig.desktop.target_at(point)?;
         match (&self.rig.held_button, &target.captor) {
             // The window manager is moving or resizing the window, and no app gets the pointer meanwhile.
-            (Some(held), Some(Owner::System | Owner::Unknown)) if held.target.on_frame => {
+            (Some(held), Some(Owner::System | Owner::Unknown)) if held.target.part == Part::Frame => {
                 target = held.target.clone()
             }
             // A held button captures the pointer for the window that it was pressed in.
@@ -181,23 +192,62 @@ impl Door<'_> {
         Ok((grant.app.name.clone(), target))
     }
 
+    /// Presses go past the window manager, so the focus that a click would bring is asked for first. Modifier
+    /// keys need it too.
+    fn focus_at(&mut self, at: Point, access: Access) -> Result<()> {
+        let (_, target) = self.send(|door| door.check_point(at, access))?;
+        match target {
+            Target { window: Some(window), part: Part::Content | Part::Frame, captor: None, .. }
+                if self.rig.desktop.key_target()?.window != Some(window) =>
+            {
+                self.focus(window)
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Checks a button press, and puts the pointer in place for it.
-    fn aim(&mut self, at: Point, button: Button, access: Access) -> Result<(String, Target)> {
+    fn aim(&mut self, at: Point, button: Button, access: Access) -> Result<Aim> {
         let (app, target) = self.check_point(at, access)?;
-        if target.on_frame && button != Button::Left {
+        let (on_frame, bound) = (target.part == Part::Frame, self.rig.desktop.is_button_bound(button, at)?);
+        if on_frame && button != Button::Left {
             self.pass
                 .require_system_keys("On a title bar or border, that button acts on the window manager.")?;
-        } else if let Err(refusal) = self.pass.require_system_keys("The desktop has bound that click.")
-            && self.rig.desktop.is_button_bound(button, at)?
-        {
-            return Err(refusal);
+        } else if bound {
+            self.pass.require_system_keys("The desktop has bound that click.")?;
+        }
+        if !button.is_wheel() {
+            self.check_clipboard()?;
         }
         self.rig.desktop.move_to(at)?;
         if self.position()? != at {
             return Err(pointer_is_stuck());
         }
-        self.rig.clicked_frame = target.on_frame;
-        Ok((app, target))
+        self.rig.clicked_frame = on_frame;
+        let direct_to = target.window.filter(|_| !on_frame && !bound && target.captor.is_none());
+        Ok(Aim { app, target, direct_to })
+    }
+
+    fn press_button(&mut self, aim: &Aim, button: Button) -> Result<()> {
+        match aim.direct_to {
+            Some(window) => self.rig.desktop.press_in(window, button),
+            None => self.rig.desktop.set_button(button, true),
+        }
+    }
+
+    /// A click that went through the window manager may have been replayed to a popup that came meanwhile.
+    fn check_no_popup_came(&mut self, at: Point) -> Result<()> {
+        let now = self.rig.desktop.target_at(at)?;
+        if self.rig.clicked_frame
+            && now.part == Part::Popup
+            && now.owner != Owner::System
+            && self.pass.grants.for_owner(&now.owner).is_none()
+        {
+            return Err(Error::failed(
+                "Another app's popup came up during the click, and may have got it. Take a screenshot.",
+            ));
+        }
+        Ok(())
     }
 
     fn step_to(&mut self, point: Point, access: Access) -> Result<()> {
@@ -224,22 +274,16 @@ impl Door<'_> {
 
     fn with_modifiers<T>(
         &mut self,
-        at: Point,
         modifiers: &Chord,
         work: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
         if modifiers.is_empty() {
             return work(self);
         }
-        self.check_chord(modifiers)?;
-        // Modifier keys go to the focused window, so that must be the clicked one.
-        let (_, target) = self.send(|door| door.check_point(at, Access::Full))?;
-        if let (Some(window), None) = (target.window, &target.captor)
-            && self.rig.desktop.key_target()?.window != Some(window)
-        {
-            self.focus(window)?;
-        }
-        let result = self.send(|door| door.press(modifiers)).and_then(|_| work(self));
+        let pressed = self.send(|door| door.press(modifiers));
+        self.holds_modifiers = true;
+        let result = pressed.and_then(|_| work(self));
+        self.holds_modifiers = false;
         self.rig.desktop.release().and(result)
     }
 }

@@ -1,13 +1,18 @@
 use std::time::{Duration, Instant};
 
 use super::{Door, WAIT_SLICE};
-use crate::Result;
 use crate::backend::{Display, Window};
-use crate::geometry::{Rect, Region, Size};
+use crate::geometry::{Point, Rect, Region, Size};
+use crate::imaging::Canvas;
 use crate::imaging::compose::{Scene, mask};
+use crate::{Code, Error, Result};
 
 /// A back end gives up on each window by itself. This bounds an app that keeps opening new ones.
 const DRAWING_PATIENCE: Duration = Duration::from_secs(1);
+
+/// How far around its target a click is validated, in desktop pixels.
+const TARGET_RADIUS: u32 = 8;
+const CARET_WIDTH: usize = 2;
 
 pub(crate) struct Picture {
     pub jpeg: Vec<u8>,
@@ -30,13 +35,41 @@ impl Door<'_> {
 
     /// The granted windows within `area`, as an image of `size`.
     pub(crate) fn picture(&mut self, area: Rect, size: Size) -> Result<Picture> {
+        let seen = self.draw_when_ready(area)?;
+        let jpeg = self.rig.encoder.jpeg(&self.rig.canvas, size)?;
+        self.pass.check().map(|()| Picture { jpeg, seen })
+    }
+
+    /// The last picture, before it was resized.
+    pub(crate) fn last_canvas(&self) -> Canvas {
+        self.rig.canvas.clone()
+    }
+
+    /// Refuses if what shows around `at` is no longer what `before` has there. A blinking caret is no change.
+    pub(crate) fn require_unchanged(&mut self, at: Point, before: &Canvas) -> Result<()> {
+        let around = Rect::new(
+            at.x - TARGET_RADIUS as i32,
+            at.y - TARGET_RADIUS as i32,
+            2 * TARGET_RADIUS + 1,
+            2 * TARGET_RADIUS + 1,
+        );
+        let Some(area) = around.intersection(before.area()) else { return Ok(()) };
+        self.draw_when_ready(area)?;
+        if self.rig.canvas.changed_columns(before).is_some_and(|columns| columns.count() > CARET_WIDTH) {
+            return Err(Error::new(
+                Code::Stale,
+                "What shows at that point has changed since the last screenshot. Take a new one.",
+            ));
+        }
+        Ok(())
+    }
+
+    fn draw_when_ready(&mut self, area: Rect) -> Result<Seen> {
         let start = Instant::now();
         loop {
             self.pass.check()?;
             if let Some(seen) = self.frozen(|door| door.draw(area, start.elapsed() < DRAWING_PATIENCE))? {
-                let jpeg = self.rig.encoder.jpeg(&self.rig.canvas, size)?;
-                self.pass.check()?;
-                return Ok(Picture { jpeg, seen });
+                return Ok(seen);
             }
             self.rig.desktop.wait(WAIT_SLICE)?;
         }

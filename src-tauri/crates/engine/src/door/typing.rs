@@ -88,6 +88,7 @@ impl Door<'_> {
             let even_if_bound = self.pass.grants.has(Permission::SystemKeys);
             let typed = self.send(|door| {
                 door.check_same_focus(&progress.focus)?;
+                door.check_clipboard()?;
                 door.rig.desktop.type_some(burst, even_if_bound)
             })?;
             match typed {
@@ -132,7 +133,7 @@ impl Door<'_> {
         if grant.app.reach.contains(&Reach::Terminal)
             || grant.app.reach.contains(&Reach::Ide)
             || !self.rig.desktop.gives_receipts(*window)?
-            || !self.rig.desktop.lend(text, reader)?
+            || !self.rig.desktop.lend(text, reader, &|| self.pass.check())?
         {
             return Ok(false);
         }

@@ -67,10 +67,15 @@ impl Door<'_> {
             .ok_or_else(|| failed("was started, but no window of its own has appeared".into()))
     }
 
-    /// Gives the focus to a window that the caller has checked.
+    /// Gives the focus to a window that the caller has checked, if it takes the focus.
     pub(super) fn focus(&mut self, window: WindowId) -> Result<()> {
         self.send(|door| door.rig.desktop.activate(window))?;
-        self.until(FOCUS_PATIENCE, |desktop| Ok(desktop.key_target()?.window == Some(window))).map(drop)
+        self.until(FOCUS_PATIENCE, |desktop| desktop.is_activation_over())?;
+        // Some apps take the focus themselves when the window manager tells them to.
+        if self.rig.desktop.key_target()?.window != Some(window) {
+            self.receipt(Some(window), FOCUS_PATIENCE)?;
+        }
+        Ok(())
     }
 
     /// Minimizes the windows of ungranted apps until control ends.

@@ -14,7 +14,7 @@ use crate::config::{Edit, PreauthorizedApp};
 use crate::consent::{Answer, Offer, Question, QuestionId, Request, resolve};
 use crate::grants::{Grant, Grants};
 use crate::text::one_line;
-use crate::{Error, Result};
+use crate::{Error, Result, stop};
 
 /// Where a request stands.
 pub enum Asked {
@@ -46,9 +46,11 @@ impl Session {
     pub async fn await_verdict(&self, mut pending: Pending) -> Result<String> {
         match tokio::time::timeout(self.hub.timing.pending, pending.verdict.wait_for(Option::is_some)).await {
             Ok(Ok(verdict)) => verdict.clone().unwrap_or_else(|| Err(session_ended())),
-            Ok(Err(_withdrawn)) => Err(self.gate().err().unwrap_or_else(|| {
-                Error::not_granted("The request was withdrawn when computer use was turned off. Ask again.")
-            })),
+            Ok(Err(_withdrawn)) => Err(self
+                .gate()
+                .err()
+                .or_else(|| self.hub.stop_reason().as_deref().map(stop::refusal))
+                .unwrap_or_else(|| Error::not_granted("The request was withdrawn. Ask again."))),
             Err(_) => {
                 Ok("pending: The person has not answered yet, and a later Allow still counts. To keep \
                           waiting, call request_access again with the same apps."
@@ -76,17 +78,22 @@ impl Session {
         self.pin_preauthorized().await?;
         let (held, identity) =
             self.with_state(|session| (session.ledger.grants(), session.identity.clone()))?;
-        let permissions: BTreeSet<Permission> =
-            request.permissions.difference(&held.permissions).copied().collect();
-        let offers = self.offers(request.apps, held.clone(), identity.pid).await?;
+        // Suspended grants are asked for like new ones.
+        let resumes = self.hub.stop_reason();
+        let is_wanted = |permission: &Permission| resumes.is_some() || !held.has(*permission);
+        let permissions: BTreeSet<Permission> = request.permissions.into_iter().filter(is_wanted).collect();
+        let offers = self.offers(request.apps, held.clone(), identity.pid, resumes.is_some()).await?;
         if offers.is_empty() && permissions.is_empty() {
             return Ok(Asked::Held(held.describe()));
         }
         let reason = one_line(&request.reason, usize::MAX);
-        let mut question = Question { id: 0, client: identity.client, reason, offers, permissions };
+        let mut question = Question { id: 0, client: identity.client, reason, offers, resumes, permissions };
         let (locks, _) = self.hub.desktop.as_ref().map_err(Error::clone)?;
         if !can_ask {
-            return Err(cannot_ask(&question).and(held.describe()));
+            return Err(question
+                .resumes
+                .as_deref()
+                .map_or_else(|| cannot_ask(&question).and(held.describe()), stop::refusal));
         }
         let locks = locks.clone();
         let input_bar =
@@ -108,7 +115,13 @@ impl Session {
     }
 
     /// An offer for each named app that the session lacks, or holds at a level that has fallen short.
-    async fn offers(&self, names: Vec<String>, held: Grants, pid: u32) -> Result<Vec<Offer>> {
+    async fn offers(
+        &self,
+        names: Vec<String>,
+        held: Grants,
+        pid: u32,
+        suspended: bool,
+    ) -> Result<Vec<Offer>> {
         let wants_more = self.wants_more.lock().clone();
         let offers = self.in_catalog(move |catalog| {
             let (all, ancestry) = (catalog.apps(), catalog.ancestry(pid));
@@ -118,14 +131,15 @@ impl Session {
                 // An app that is known only while it runs may have closed since it was granted.
                 let app = resolve(name, &all, catalog)
                     .or_else(|error| apps::find(name, &granted).cloned().or(Err(error)))?;
-                let (app, wanted) = match held.for_app(&app) {
-                    Some(grant) => {
-                        ((*grant.app).clone(), grant.access < Access::Full && wants_more.contains(&app.id))
-                    }
-                    None => (app, true),
-                };
-                if wanted && offers.iter().all(|offer| offer.app.id != app.id) {
-                    offers.push(Offer::new(app, &all, &ancestry));
+                let grant = held.for_app(&app);
+                let fell_short =
+                    grant.is_some_and(|grant| grant.access < Access::Full && wants_more.contains(&app.id));
+                if (grant.is_none() || fell_short || suspended)
+                    && offers.iter().all(|offer| offer.app.id != app.id)
+                {
+                    let offer = Offer::new(grant.map_or(app, |grant| (*grant.app).clone()), &all, &ancestry);
+                    let access = grant.filter(|_| !fell_short).map_or(offer.access, |grant| grant.access);
+                    offers.push(Offer { access, ..offer });
                 }
             }
             Ok(offers)
@@ -170,12 +184,16 @@ impl Hub {
     /// Settles a question, if it is still open. Only what it asked for can be allowed. If "always" cannot
     /// be saved, nothing is allowed and it stays open.
     pub fn answer(&self, id: QuestionId, answer: &Answer) -> Result<()> {
+        self.reload_stop();
         let Some(question) = self.questions().into_iter().find(|question| question.id == id) else {
             return Ok(());
         };
         let allowed = question.allowed_by(answer);
         if answer.always {
             self.write_config(&as_edits(&allowed))?;
+        }
+        if question.resumes.is_some() && allowed != Grants::default() {
+            self.resume()?;
         }
         self.update(|state| {
             let Some(open) = state.questions.remove(&id) else { return };
@@ -185,6 +203,12 @@ impl Hub {
             let denied: Vec<&str> = question.subjects().filter(|subject| !is_allowed(subject)).collect();
             state.denials.extend(denied.iter().map(|&subject| (subject.to_owned(), Instant::now())));
             let verdict = state.enabled_session(open.session).and_then(|session| {
+                if question.resumes.is_some() && allowed != Grants::default() {
+                    // What was suspended comes back only as the person has now chosen.
+                    let asked = &mut session.ledger.asked;
+                    asked.apps.retain(|grant| question.subjects().all(|subject| subject != grant.app.id));
+                    asked.permissions.retain(|permission| !question.permissions.contains(permission));
+                }
                 allowed.apps.iter().for_each(|grant| session.ledger.asked.add(grant.clone()));
                 session.ledger.asked.permissions.extend(&allowed.permissions);
                 let (held, denied) = (session.ledger.grants().describe(), one_line(&denied.join(", "), 4000));

@@ -3,9 +3,10 @@
 mod asking;
 mod session;
 mod state;
+mod stopping;
 mod worker;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, Weak};
 use std::time::Duration;
 
 pub use asking::{Asked, Pending};
@@ -17,9 +18,12 @@ use worker::Worker;
 
 use crate::Result;
 use crate::backend::{Catalog, Seat};
-use crate::config::{self, Config, Edit, Watch};
+use crate::config::{self, Config, Edit, Voucher, Watch};
 use crate::lock::DesktopLocks;
 use crate::paths::Paths;
+
+/// Editors save in steps, such as truncate then write. This lets them finish.
+const SAVE_TIME: Duration = Duration::from_millis(40);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Timing {
@@ -33,6 +37,8 @@ pub struct Timing {
     pub question: Duration,
     /// How long what was denied cannot be asked for again.
     pub denial: Duration,
+    /// How long input waits for the person to pause.
+    pub person: Duration,
 }
 
 impl Default for Timing {
@@ -44,6 +50,7 @@ impl Default for Timing {
             pending: seconds(45),
             question: seconds(300),
             denial: seconds(60),
+            person: seconds(10),
         }
     }
 }
@@ -55,10 +62,13 @@ pub struct Hub {
     desktop: Result<(DesktopLocks, Worker)>,
     timing: Timing,
     state: Arc<Mutex<State>>,
-    /// Keeps an older reading of the file from being adopted after a newer one.
-    config_turn: Mutex<()>,
+    /// Held while the config is read or written, so that an older reading cannot be adopted after a newer one.
+    /// It vouches for what this process wrote last, for as long as the file says that.
+    voucher: Mutex<Option<Voucher>>,
+    /// Held likewise for the stop. True while a stop that could not be saved is on.
+    stop_is_unsaved: Mutex<bool>,
     changes: watch::Sender<()>,
-    watch: OnceLock<Watch>,
+    watches: OnceLock<[Watch; 2]>,
 }
 
 impl Hub {
@@ -69,15 +79,20 @@ impl Hub {
         timing: Timing,
     ) -> Arc<Self> {
         let state = Arc::new(Mutex::new(State::new(Config::load(&paths.config()))));
-        let desktop = seat.map(|seat| {
-            let locks = DesktopLocks::new(paths.desktop(&seat.name()));
-            (locks.clone(), Worker::start(seat, locks, state.clone(), timing))
+        let hub = Arc::new_cyclic(|hub: &Weak<Self>| {
+            let on_escape = Arc::new(calling(hub, |hub| hub.stop("The person pressed Esc.")));
+            let desktop = seat.map(|seat| {
+                let locks = DesktopLocks::new(paths.desktop(&seat.name()));
+                (locks.clone(), Worker::start(seat, locks, state.clone(), timing, on_escape))
+            });
+            let (voucher, stop_is_unsaved, changes, watches) = Default::default();
+            Self { paths, catalog, desktop, timing, state, voucher, stop_is_unsaved, changes, watches }
         });
-        let (config_turn, changes, watch) = Default::default();
-        let hub = Arc::new(Self { paths, catalog, desktop, timing, state, config_turn, changes, watch });
         let weak = Arc::downgrade(&hub);
-        let reload = move || weak.upgrade().iter().for_each(|hub| hub.reload_config());
-        hub.watch.get_or_init(|| Watch::start(hub.paths.config(), reload));
+        let config = Watch::start(hub.paths.config(), SAVE_TIME, calling(&weak, Self::reload_config));
+        hub.watches.get_or_init(|| {
+            [config, Watch::start(hub.paths.stop(), Duration::ZERO, calling(&weak, Self::reload_stop))]
+        });
         hub
     }
 
@@ -93,7 +108,7 @@ impl Hub {
         self.state.lock().config.clone()
     }
 
-    /// Fires when the config or the open questions have changed.
+    /// Fires when the config, the stop or the open questions have changed.
     pub fn changes(&self) -> watch::Receiver<()> {
         self.changes.subscribe()
     }
@@ -107,6 +122,7 @@ impl Hub {
 
     /// Ends all running actions, and returns once the desktop is as the person left it.
     pub fn shut_down(&self) {
+        self.reload_config();
         self.update(|state| state.sessions.clear());
         if let Ok((_, worker)) = &self.desktop {
             worker.stop();
@@ -114,16 +130,23 @@ impl Hub {
     }
 
     fn write_config(&self, edits: &[Edit]) -> Result<()> {
-        let _turn = self.config_turn.lock();
-        let config = config::apply(&self.paths, edits)?;
+        // An outside edit that has yet to be seen must not pass as part of this one.
+        self.reload_config();
+        let mut voucher = self.voucher.lock();
+        let config = config::apply_after(&self.paths, edits, |config| {
+            voucher.take();
+            *voucher = Voucher::issue(&self.paths, config);
+        })?;
         self.update(|state| state.adopt(Ok(config)));
         Ok(())
     }
 
     fn reload_config(&self) {
-        let _turn = self.config_turn.lock();
+        let mut voucher = self.voucher.lock();
         let config = Config::load(&self.paths.config());
         if self.state.lock().config != config {
+            voucher.take();
+            config.iter().for_each(|config| self.stop_if_an_agent_could_have_widened(config));
             self.update(|state| state.adopt(config));
         }
     }
@@ -140,4 +163,10 @@ impl Hub {
         self.changes.send_replace(());
         result
     }
+}
+
+/// For other threads, which must not keep the hub alive.
+fn calling(hub: &Weak<Hub>, method: fn(&Hub)) -> impl Fn() + Send + Sync + use<> {
+    let hub = hub.clone();
+    move || hub.upgrade().iter().for_each(|hub| method(hub))
 }

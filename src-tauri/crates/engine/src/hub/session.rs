@@ -20,7 +20,7 @@ use crate::lock::Holder;
 use crate::options::Options;
 use crate::paths::open_private;
 use crate::text::one_line;
-use crate::{Code, Error, Result, gate};
+use crate::{Code, Error, Result, gate, stop};
 
 const MAX_DEBUG_LOG_BYTES: u64 = 4 << 20;
 
@@ -95,6 +95,8 @@ impl Session {
 
     /// Ends the running action, and drops the grants, the open question and the lock.
     pub fn close(&self) {
+        // While this session still counts as in control, for a config that it saved at the last moment.
+        self.hub.reload_config();
         self.hub.update(|state| {
             if let Some(session) = state.sessions.remove(&self.id) {
                 session.interrupt.send_replace(session_ended());
@@ -132,17 +134,22 @@ impl Session {
     }
 
     async fn run_step(&self, need: Need, action: Action, call: &Call<'_>) -> Result<Outcome> {
+        let stop = self.hub.stop_reason();
         let (grants, identity) =
             self.with_state(|session| (session.ledger.grants(), session.identity.clone()))?;
         let (interrupt, caller) = (call.interrupt.clone(), Arc::downgrade(&call.alive));
-        let mut pass = Pass { grants, interrupt, caller, wants_more: self.wants_more.clone() };
+        let (wants_more, person_patience) = (self.wants_more.clone(), self.hub.timing.person);
+        let mut pass = Pass { grants, interrupt, caller, wants_more, person_patience };
+        let stop = stop.map(|reason| stop::refusal(&reason));
         // The list is right whatever has just been taken away.
         if action != Action::ListGrants {
-            pass.check()?;
+            stop.clone().map_or_else(|| pass.check(), Err)?;
         }
         pass.grants.require(need)?;
         match action {
-            Action::ListGrants => Ok(pass.grants.describe().into()),
+            Action::ListGrants => {
+                Ok((pass.grants.describe() + &stop.map(|it| format!("\n{it}")).unwrap_or_default()).into())
+            }
             Action::Wait(duration) => match tokio::time::timeout(duration, pass.interrupt.changed()).await {
                 Ok(_) => Err(pass.interrupt.borrow().clone()),
                 Err(_) => Ok(format!("Waited {} s.", duration.as_secs_f64()).into()),
@@ -151,6 +158,8 @@ impl Session {
                 let (_, worker) = self.hub.desktop.as_ref().map_err(Error::clone)?;
                 let (reply, result) = oneshot::channel();
                 let (options, outlook) = (self.options, self.outlook.clone());
+                let validates =
+                    self.hub.state.lock().config.as_ref().is_ok_and(|config| config.pixel_validation);
                 worker.submit(Job {
                     session: self.id,
                     identity,
@@ -158,6 +167,7 @@ impl Session {
                     need,
                     action,
                     options,
+                    validates,
                     outlook,
                     reply,
                 })?;
@@ -236,6 +246,8 @@ impl<'a> Call<'a> {
             state.running_calls += 1;
             state.interrupt.subscribe()
         })?;
+        // Any call puts the holder back in control, also one that does not reach the desktop.
+        session.hub.desktop.iter().for_each(|(_, worker)| worker.nudge());
         Ok(Self { session, interrupt, alive: Arc::new(()) })
     }
 }

@@ -1,6 +1,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use tokio::sync::watch;
 
@@ -9,12 +9,14 @@ use crate::consent::{Question, QuestionId};
 use crate::grants::{Grants, Ledger};
 use crate::lock::Holder;
 use crate::options::Options;
-use crate::{Code, Error, Result, gate};
+use crate::{Code, Error, Result, gate, stop};
 
 pub(super) type SessionId = u64;
 
 pub(super) struct State {
     pub config: Result<Config>,
+    /// Why the emergency stop is on.
+    pub stop: Option<String>,
     pub sessions: BTreeMap<SessionId, SessionState>,
     pub questions: BTreeMap<QuestionId, OpenQuestion>,
     /// App ids and permission names, with when they were denied. Reconnecting does not clear it.
@@ -52,13 +54,42 @@ pub(super) fn session_ended() -> Error {
 impl State {
     pub(super) fn new(config: Result<Config>) -> Self {
         let (sessions, questions, denials) = Default::default();
-        Self { config, sessions, questions, denials, holder: None, last_session: 0, last_question: 0 }
+        Self {
+            config,
+            stop: None,
+            sessions,
+            questions,
+            denials,
+            holder: None,
+            last_session: 0,
+            last_question: 0,
+        }
     }
 
     /// The session, if it still exists and computer use is on for it.
     pub(super) fn enabled_session(&mut self, id: SessionId) -> Result<&mut SessionState> {
         let session = self.sessions.get_mut(&id).ok_or_else(session_ended)?;
         gate::check(&session.options, &self.config).map(|()| session)
+    }
+
+    /// The time since the holder's last call. Zero during one.
+    pub(super) fn holder_idle_time(&self) -> Option<Duration> {
+        let holder = self.sessions.get(&self.holder?)?;
+        Some(if holder.running_calls > 0 { Duration::ZERO } else { holder.last_call.elapsed() })
+    }
+
+    pub(super) fn adopt_stop(&mut self, reason: Option<String>) {
+        if let Some(reason) = &reason {
+            self.sessions
+                .values()
+                .for_each(|session| drop(session.interrupt.send_replace(stop::refusal(reason))));
+            self.holder = None;
+            if self.stop.is_none() {
+                // Only a question that has told the person of this stop may lift it.
+                self.questions.clear();
+            }
+        }
+        self.stop = reason;
     }
 
     pub(super) fn adopt(&mut self, config: Result<Config>) {

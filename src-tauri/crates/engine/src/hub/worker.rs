@@ -1,6 +1,5 @@
 //! The one thread that owns the desktop, so that input never interleaves.
 
-use std::fs::File;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -15,11 +14,15 @@ use super::state::{SessionId, State, session_ended};
 use crate::access::Need;
 use crate::action::{DesktopAction, Outcome};
 use crate::actions::{self, Outlook};
-use crate::backend::Seat;
+use crate::backend::{OnEscape, Seat};
 use crate::door::{Pass, Rig};
-use crate::lock::{DesktopLocks, Holder};
+use crate::imaging::Banner;
+use crate::lock::{DesktopLocks, Hold, Holder};
 use crate::options::Options;
 use crate::{Error, Result};
+
+/// How long the person is shown that the agent has stopped, and how to resume.
+const STOP_NOTICE: Duration = Duration::from_secs(8);
 
 pub(super) struct Job {
     pub session: SessionId,
@@ -28,6 +31,7 @@ pub(super) struct Job {
     pub need: Need,
     pub action: DesktopAction,
     pub options: Options,
+    pub validates: bool,
     pub outlook: Arc<Mutex<Outlook>>,
     pub reply: oneshot::Sender<Result<Outcome>>,
 }
@@ -50,11 +54,12 @@ impl Worker {
         locks: DesktopLocks,
         state: Arc<Mutex<State>>,
         timing: Timing,
+        on_escape: OnEscape,
     ) -> Self {
         let (messages, inbox) = mpsc::channel();
         let shared = state.clone();
         let thread = std::thread::spawn(move || {
-            Desk { seat, locks, state: shared, timing, tenure: None }.serve(&inbox)
+            Desk { seat, locks, state: shared, timing, on_escape, tenure: None }.serve(&inbox)
         });
         Self { messages, state, thread: Mutex::new(Some(thread)) }
     }
@@ -87,10 +92,23 @@ impl State {
 /// One session's time with the desktop.
 struct Tenure {
     session: SessionId,
+    client: String,
     in_control: bool,
     // Dropped in this order: the desktop is tidy before another session can have it.
     rig: Rig,
-    _lock: File,
+    _lock: Hold,
+}
+
+impl Tenure {
+    fn set_control(&mut self, wanted: bool, on_escape: &OnEscape) -> Result<()> {
+        match (self.in_control, wanted) {
+            (false, true) => self.rig.begin_control(&self.client, on_escape.clone())?,
+            (true, false) => self.rig.end_control(),
+            _ => {}
+        }
+        self.in_control = wanted;
+        Ok(())
+    }
 }
 
 impl Drop for Tenure {
@@ -104,11 +122,15 @@ struct Desk {
     locks: DesktopLocks,
     state: Arc<Mutex<State>>,
     timing: Timing,
+    on_escape: OnEscape,
     tenure: Option<Tenure>,
 }
 
 impl Desk {
     fn serve(mut self, inbox: &Receiver<Message>) {
+        if let Some(_lock) = self.locks.hold_if_abandoned() {
+            let _ = self.seat.connect().and_then(|mut desktop| desktop.recover());
+        }
         loop {
             match inbox.recv_timeout(self.review()) {
                 Ok(Message::Run(job)) => {
@@ -137,17 +159,21 @@ impl Desk {
                 let lock = self.locks.hold(&job.identity)?;
                 let rig = Rig::new(self.seat.connect()?, self.locks.clone())?;
                 self.state.lock().holder = Some(job.session);
-                slot.insert(Tenure { session: job.session, in_control: true, rig, _lock: lock })
+                let client = job.identity.client.clone();
+                slot.insert(Tenure { session: job.session, client, in_control: false, rig, _lock: lock })
             }
         };
-        tenure.in_control = true;
-        let door = tenure.rig.open(&job.pass, job.need);
-        let result = door
-            .and_then(|mut door| actions::run(&mut door, &job.action, &job.options, &mut job.outlook.lock()));
+        let result = tenure.set_control(true, &self.on_escape).and_then(|()| {
+            let mut outlook = job.outlook.lock();
+            outlook.validates = job.validates;
+            actions::run(&mut tenure.rig.open(&job.pass, job.need)?, &job.action, &job.options, &mut outlook)
+        });
         if result.is_err() && !tenure.rig.is_connected() {
             self.end_tenure();
         } else if job.pass.check().is_err() {
-            tenure.rig.end_control();
+            tenure.rig.let_go();
+            // The interruption may have come before this session was the holder.
+            self.state.lock().holder.take_if(|_| job.pass.interrupt.has_changed().unwrap_or(true));
         }
         result
     }
@@ -156,20 +182,17 @@ impl Desk {
     fn review(&mut self) -> Duration {
         let Some(tenure) = &mut self.tenure else { return Duration::MAX };
         let state = self.state.lock();
-        let holder = state.sessions.get(&tenure.session).filter(|_| state.holder == Some(tenure.session));
-        let idle =
-            holder.map(|it| if it.running_calls > 0 { Duration::ZERO } else { it.last_call.elapsed() });
-        // The person needs their pointer and their windows to answer.
-        let asking = !state.questions.is_empty();
+        // The person needs their pointer and their windows to answer a question.
+        let (idle, asking, stop) =
+            (state.holder_idle_time(), !state.questions.is_empty(), state.stop.clone());
         drop(state);
         let Some(idle) = idle.filter(|&idle| idle < self.timing.lock) else {
             self.end_tenure();
+            stop.inspect(|reason| self.seat.announce(Banner::stopped(reason), STOP_NOTICE));
             return Duration::MAX;
         };
-        if tenure.in_control && (asking || idle >= self.timing.control) {
-            tenure.rig.end_control();
-            tenure.in_control = false;
-        }
+        // If this fails, so does the next action, with the reason.
+        let _ = tenure.set_control(!asking && idle < self.timing.control, &self.on_escape);
         (if tenure.in_control { self.timing.control } else { self.timing.lock }).saturating_sub(idle)
     }
 

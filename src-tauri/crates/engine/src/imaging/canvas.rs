@@ -10,7 +10,7 @@ pub struct Pixels<'a> {
 }
 
 /// A part of the desktop being drawn, addressed in desktop coordinates.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Canvas {
     area: Rect,
     /// In the byte order of [`Pixels`].
@@ -52,6 +52,16 @@ impl Canvas {
                 }
             }
         }
+    }
+
+    /// The columns in which this canvas differs from `whole`, which must hold all of it.
+    pub(crate) fn changed_columns(&self, whole: &Self) -> Option<std::ops::RangeInclusive<usize>> {
+        let (first, stride) = locate(self.area, whole.area);
+        let rows =
+            self.pixels.chunks(self.area.size().width as usize).zip(whole.pixels[first..].chunks(stride));
+        let changed =
+            rows.flat_map(|(now, before)| (0..now.len()).filter(move |&x| now[x][..3] != before[x][..3]));
+        changed.map(|x| x..=x).reduce(|a, b| *a.start().min(b.start())..=*a.end().max(b.end()))
     }
 
     fn rows(&mut self, rect: Rect) -> impl Iterator<Item = &mut [[u8; 4]]> {

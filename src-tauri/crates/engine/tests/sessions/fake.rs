@@ -7,7 +7,7 @@ use deskhand_engine::Result;
 use deskhand_engine::apps::{App, Launch, Program};
 use deskhand_engine::backend::*;
 use deskhand_engine::geometry::{Point, Rect, Region};
-use deskhand_engine::imaging::Pixels;
+use deskhand_engine::imaging::{Banner, Pixels};
 use deskhand_engine::keys::Chord;
 use parking_lot::Mutex;
 
@@ -29,6 +29,9 @@ pub struct World {
     pub pointer: Point,
     pub button_down: bool,
     pub keys_down: bool,
+    /// Set while the indicator shows.
+    pub on_escape: Option<OnEscape>,
+    pub person_is_busy: bool,
 }
 
 #[derive(Clone, Default)]
@@ -36,7 +39,7 @@ pub struct Fake(pub Arc<Mutex<World>>);
 
 fn target(app: usize) -> Target {
     let owner = Owner::Program(Program(APPS[app].into()));
-    Target { owner, window: Some(WindowId(app as u64)), on_frame: false, captor: None }
+    Target { owner, window: Some(WindowId(app as u64)), part: Part::Content, captor: None }
 }
 
 impl Fake {
@@ -75,9 +78,13 @@ impl Seat for Fake {
     fn connect(&self) -> Result<Box<dyn Desktop>> {
         Ok(Box::new(self.clone()))
     }
+    fn announce(&self, _: Banner, _: Duration) {}
 }
 
 impl Desktop for Fake {
+    fn recover(&mut self) -> Result<()> {
+        Ok(())
+    }
     fn freeze(&mut self) -> Result<()> {
         Ok(())
     }
@@ -138,6 +145,9 @@ impl Windows for Fake {
         self.0.lock().focus = window.0 as usize;
         Ok(())
     }
+    fn is_activation_over(&mut self) -> Result<bool> {
+        Ok(true)
+    }
     fn hide(&mut self, _: &[WindowId]) -> Result<()> {
         unreachable!("no test hides windows")
     }
@@ -166,6 +176,9 @@ impl Pointer for Fake {
         (world.button_down, world.focus) = (down, app);
         world.touches.extend(down.then_some((app, Touch::Clicked)));
         Ok(())
+    }
+    fn press_in(&mut self, _: WindowId, button: Button) -> Result<()> {
+        self.set_button(button, true)
     }
     fn buttons_are_up(&mut self) -> Result<bool> {
         Ok(!self.0.lock().button_down)
@@ -217,19 +230,51 @@ impl Receipts for Fake {
 }
 
 impl Clipboard for Fake {
-    fn read_text(&mut self) -> Result<Option<String>> {
+    fn read_text(&mut self, _: Cancel<'_>) -> Result<Option<String>> {
         Ok(None)
     }
     fn write_text(&mut self, _: &str) -> Result<()> {
         Ok(())
     }
-    fn lend(&mut self, _: &str, _: &Program) -> Result<bool> {
+    fn lend(&mut self, _: &str, _: &Program, _: Cancel<'_>) -> Result<bool> {
         Ok(false)
     }
     fn loan_was_read(&mut self) -> bool {
         false
     }
+    fn is_protected(&mut self, _: &Protection) -> Result<bool> {
+        Ok(true)
+    }
+    fn protect(&mut self, _: &Protection, _: Cancel<'_>) -> Result<()> {
+        Ok(())
+    }
+    fn take_snooping(&mut self) -> Result<Snooping> {
+        Ok(Snooping::Nothing)
+    }
+    fn end_action(&mut self) -> Result<()> {
+        Ok(())
+    }
+    fn end_protection(&mut self) -> Result<()> {
+        Ok(())
+    }
     fn end_loan(&mut self) -> Result<()> {
         Ok(())
+    }
+}
+
+impl Person for Fake {
+    fn begin_control(&mut self, _: &Banner, on_escape: OnEscape) -> Result<()> {
+        self.0.lock().on_escape = Some(on_escape);
+        Ok(())
+    }
+    fn end_control(&mut self) -> Result<()> {
+        self.0.lock().on_escape = None;
+        Ok(())
+    }
+    fn idle_time(&mut self) -> Duration {
+        if self.0.lock().person_is_busy { Duration::ZERO } else { Duration::MAX }
+    }
+    fn screen_cover(&mut self) -> Result<Option<Owner>> {
+        Ok(None)
     }
 }

@@ -1,6 +1,7 @@
 //! Sessions, grants and the lock, against a desktop in memory.
 
 mod fake;
+mod model;
 mod timers;
 
 use std::sync::Arc;

@@ -7,12 +7,16 @@ use super::*;
 
 const SHORT: Duration = Duration::from_millis(20);
 const LONG: Duration = Duration::from_secs(3600);
-const NEVER: Timing = Timing { control: LONG, lock: LONG, pending: LONG, question: LONG, denial: LONG };
+const NEVER: Timing =
+    Timing { control: LONG, lock: LONG, pending: LONG, question: LONG, denial: LONG, person: LONG };
 
 #[test]
 fn the_default_times_are_the_documented_ones() {
-    let Timing { control, lock, pending, question, denial } = Timing::default();
-    assert_eq!([control, lock, pending, question, denial].map(|time| time.as_secs()), [20, 60, 45, 300, 60]);
+    let Timing { control, lock, pending, question, denial, person } = Timing::default();
+    assert_eq!(
+        [control, lock, pending, question, denial, person].map(|time| time.as_secs()),
+        [20, 60, 45, 300, 60, 10]
+    );
 }
 
 #[tokio::test]
@@ -76,4 +80,30 @@ async fn a_panic_fails_the_call_and_leaves_nothing_pressed_or_locked() {
     assert_eq!(act(&session, DesktopAction::Type(Typeable::new("panic").unwrap())).await, Some(Code::Failed));
     assert!(!bench.fake.0.lock().button_down);
     assert_eq!(act(&bench.session(&["ant"]), DesktopAction::Screenshot).await, None);
+}
+
+#[tokio::test]
+async fn the_indicator_shows_for_as_long_as_control_lasts_and_any_call_brings_it_back() {
+    let bench = Bench::new(Timing { control: SHORT, ..NEVER });
+    let (session, shows) = (bench.session(&["ant"]), || bench.fake.0.lock().on_escape.is_some());
+    assert_eq!(act(&session, DesktopAction::Screenshot).await, None);
+    wait_until(async || !shows()).await;
+    let waiting = session.run(vec![Step { tool: "wait", need: Need::Nothing, action: Action::Wait(LONG) }]);
+    let escape = async {
+        wait_until(async || shows()).await;
+        let on_escape = bench.fake.0.lock().on_escape.clone().unwrap();
+        on_escape();
+    };
+    assert_eq!(tokio::join!(waiting, escape).0.failure.unwrap().code, Code::Stopped);
+    wait_until(async || !shows()).await;
+}
+
+#[tokio::test]
+async fn input_is_busy_when_the_person_does_not_pause_but_looking_goes_on() {
+    let bench = Bench::new(Timing { person: SHORT, ..NEVER });
+    let session = bench.session(&["ant"]);
+    bench.fake.0.lock().person_is_busy = true;
+    assert_eq!(act(&session, DesktopAction::MouseDown).await, Some(Code::Busy));
+    assert!(bench.fake.0.lock().touches.is_empty());
+    assert_eq!(act(&session, DesktopAction::Screenshot).await, None);
 }

@@ -6,10 +6,11 @@ use std::time::Duration;
 
 use deskhand_engine::apps::{Launch, Program};
 use deskhand_engine::backend::{
-    self, Button, Display, Launched, Owner, Receipt, Target, Typed, Window, WindowId,
+    self, Button, Cancel, Display, Launched, OnEscape, Owner, Protection, Receipt, Snooping, Target, Typed,
+    Window, WindowId,
 };
 use deskhand_engine::geometry::{Point, Rect, Region};
-use deskhand_engine::imaging::Pixels;
+use deskhand_engine::imaging::{Banner, Pixels};
 use deskhand_engine::keys::Chord;
 use deskhand_engine::{Error, Result};
 use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ConnectionExt, EventMask};
@@ -18,12 +19,13 @@ use super::capture::Capture;
 use super::clipboard::Clipboard;
 use super::keyboard::Keyboard;
 use super::link::{Link, X};
-use super::manager::{self, Hidden};
+use super::manager::{self, Fence, Hidden};
+use super::person::Sentinel;
 use super::receipts::{self, Receipts};
 use super::record::Recorder;
 use super::requirements::{self, Devices};
 use super::windows::{self, Surface, x_window};
-use super::{bindings, pointer, targets};
+use super::{bindings, journal, pointer, targets};
 
 pub(super) struct X11 {
     link: Link,
@@ -31,11 +33,14 @@ pub(super) struct X11 {
     recorder: Recorder,
     keyboard: Keyboard,
     clipboard: Clipboard,
+    sentinel: Sentinel,
     listeners: Listeners,
     hidden: Hidden,
     /// From the last listing.
     surfaces: HashMap<WindowId, Surface>,
     buttons_down: Vec<Button>,
+    /// Whether this connection has the desktop's lock, and so the journal.
+    is_holder: bool,
 }
 
 /// The parts that follow events.
@@ -43,6 +48,7 @@ pub(super) struct X11 {
 struct Listeners {
     capture: Capture,
     receipts: Receipts,
+    fence: Fence,
 }
 
 impl Listeners {
@@ -51,6 +57,7 @@ impl Listeners {
         while let Some(event) = link.next_event(std::mem::take(&mut timeout))? {
             self.capture.on_event(link, &event)?;
             self.receipts.on_event(link, &event);
+            self.fence.on_event(link, &event);
         }
         Ok(())
     }
@@ -66,9 +73,22 @@ impl X11 {
         link.conn
             .change_window_attributes(link.root, &ChangeWindowAttributesAux::new().event_mask(events))?;
         let (recorder, keyboard, clipboard) =
-            (Recorder::start(&link, devices)?, Keyboard::new(devices), Clipboard::new(cli));
-        let (listeners, hidden, surfaces, buttons_down) = Default::default();
-        Ok(Self { link, devices, recorder, keyboard, clipboard, listeners, hidden, surfaces, buttons_down })
+            (Recorder::start(&link, devices)?, Keyboard::new(devices), Clipboard::new(cli, devices));
+        let sentinel = Sentinel::start(devices)?;
+        let (listeners, hidden, surfaces, buttons_down, is_holder) = Default::default();
+        Ok(Self {
+            link,
+            devices,
+            recorder,
+            keyboard,
+            clipboard,
+            sentinel,
+            listeners,
+            hidden,
+            surfaces,
+            buttons_down,
+            is_holder,
+        })
     }
 
     fn surface(&self, window: &Window) -> Result<Surface> {
@@ -86,11 +106,26 @@ impl Drop for X11 {
         let _ = self.keyboard.release(&self.link);
         let _ = self.keyboard.return_keys(&self.link);
         let _ = backend::Windows::unhide(self);
+        if self.is_holder {
+            let _ = journal::note(&self.link, self.link.atoms._DESKHAND_HOLDING, &[]);
+        }
         let _ = self.link.sync();
     }
 }
 
 impl backend::Desktop for X11 {
+    fn recover(&mut self) -> Result<()> {
+        let link = &self.link;
+        if !journal::read(link, link.atoms._DESKHAND_HOLDING)?.is_empty() {
+            self.keyboard.recover(link)?;
+            // The only button that is ever held. Releasing one that is up does nothing.
+            pointer::set_button(link, Button::Left, false)?;
+            Hidden::from_journal(link)?.unhide(link, |timeout| self.listeners.listen(link, timeout))?;
+        }
+        self.is_holder = true;
+        Ok(journal::note(link, link.atoms._DESKHAND_HOLDING, &[std::process::id()])?)
+    }
+
     fn freeze(&mut self) -> Result<()> {
         Ok(self.link.freeze()?)
     }
@@ -147,7 +182,12 @@ impl backend::Windows for X11 {
     }
 
     fn activate(&mut self, window: WindowId) -> Result<()> {
-        Ok(manager::activate(&self.link, x_window(window))?)
+        manager::activate(&self.link, x_window(window))?;
+        Ok(self.listeners.fence.raise(&self.link)?)
+    }
+
+    fn is_activation_over(&mut self) -> Result<bool> {
+        Ok(self.listeners.fence.is_passed())
     }
 
     fn hide(&mut self, windows: &[WindowId]) -> Result<()> {
@@ -183,6 +223,11 @@ impl backend::Pointer for X11 {
         self.buttons_down.retain(|&it| it != button);
         self.buttons_down.extend(down.then_some(button));
         Ok(pointer::set_button(&self.link, button, down)?)
+    }
+
+    fn press_in(&mut self, window: WindowId, button: Button) -> Result<()> {
+        self.buttons_down.push(button);
+        Ok(pointer::press_in(&self.link, x_window(window), button)?)
     }
 
     fn buttons_are_up(&mut self) -> Result<bool> {
@@ -238,17 +283,35 @@ impl backend::Receipts for X11 {
     }
 }
 
+impl backend::Person for X11 {
+    fn begin_control(&mut self, banner: &Banner, on_escape: OnEscape) -> Result<()> {
+        Ok(self.sentinel.begin_control(banner, on_escape)?)
+    }
+
+    fn end_control(&mut self) -> Result<()> {
+        Ok(self.sentinel.end_control()?)
+    }
+
+    fn idle_time(&mut self) -> Duration {
+        self.sentinel.idle_time()
+    }
+
+    fn screen_cover(&mut self) -> Result<Option<Owner>> {
+        Ok(targets::screen_cover(&self.link, &mut self.recorder)?)
+    }
+}
+
 impl backend::Clipboard for X11 {
-    fn read_text(&mut self) -> Result<Option<String>> {
-        Ok(self.clipboard.read_text()?)
+    fn read_text(&mut self, cancel: Cancel<'_>) -> Result<Option<String>> {
+        Ok(self.clipboard.read_text(cancel)?)
     }
 
     fn write_text(&mut self, text: &str) -> Result<()> {
-        Ok(self.clipboard.write_text(text)?)
+        Ok(self.clipboard.write_text(&self.link, text)?)
     }
 
-    fn lend(&mut self, text: &str, reader: &Program) -> Result<bool> {
-        Ok(self.clipboard.lend(text, reader)?)
+    fn lend(&mut self, text: &str, reader: &Program, cancel: Cancel<'_>) -> Result<bool> {
+        Ok(self.clipboard.lend(&self.link, text, reader, cancel)?)
     }
 
     fn loan_was_read(&mut self) -> bool {
@@ -257,5 +320,25 @@ impl backend::Clipboard for X11 {
 
     fn end_loan(&mut self) -> Result<()> {
         Ok(self.clipboard.end_loan()?)
+    }
+
+    fn is_protected(&mut self, protection: &Protection) -> Result<bool> {
+        Ok(self.clipboard.is_protected(&self.link, protection)?)
+    }
+
+    fn protect(&mut self, protection: &Protection, cancel: Cancel<'_>) -> Result<()> {
+        Ok(self.clipboard.protect(&self.link, protection, cancel)?)
+    }
+
+    fn take_snooping(&mut self) -> Result<Snooping> {
+        Ok(self.clipboard.take_snooping()?)
+    }
+
+    fn end_action(&mut self) -> Result<()> {
+        Ok(self.clipboard.end_action(&self.link)?)
+    }
+
+    fn end_protection(&mut self) -> Result<()> {
+        Ok(self.clipboard.end_protection()?)
     }
 }

@@ -13,8 +13,9 @@ use x11rb::protocol::xproto::{
 use x11rb::protocol::xtest::ConnectionExt as _;
 
 use super::bindings::{Trigger, keys_bound};
+use super::journal;
 use super::keymap::{Keymap, Stroke, character, symbol_for};
-use super::link::{ClientId, Link, X};
+use super::link::{ClientId, Link, X, ask_each};
 use super::requirements::Devices;
 use super::targets::key_path;
 
@@ -86,6 +87,9 @@ impl Keyboard {
         let restore = (!chord.keys().iter().any(is_lock)).then_some(layout.found);
         let keycodes = press_order(&plan.strokes);
         self.pressed = Some(Pressed { keycodes: keycodes.clone(), focus: focused_client(link)?, restore });
+        if restore.is_some() && locks != layout.found {
+            layout.found.note(link)?;
+        }
         for keycode in keycodes {
             // Before each key, since modifiers such as ctrl+shift may be set to switch the layout.
             if restore.is_some() {
@@ -110,7 +114,7 @@ impl Keyboard {
             if focus_moved {
                 link.conn.ungrab_keyboard(CURRENT_TIME)?;
             }
-            pressed.restore.map_or(Ok(()), |locks| self.set_locks(link, locks))
+            pressed.restore.map_or(Ok(()), |locks| self.restore_locks(link, locks))
         })
     }
 
@@ -148,14 +152,15 @@ impl Keyboard {
         for stroke in &plan.strokes {
             let needed = Locks { group: stroke.group, ..layout.working };
             if std::mem::replace(&mut locks, needed) != needed {
+                layout.found.note(link)?;
                 self.set_locks(link, needed)?;
             }
             let keycodes = press_order(&[*stroke]);
             keycodes.iter().try_for_each(|&keycode| send(link, keycode, true))?;
             keycodes.iter().rev().try_for_each(|&keycode| send(link, keycode, false))?;
         }
-        if locks != layout.found {
-            self.set_locks(link, layout.found)?;
+        if plan.strokes.iter().any(|stroke| Locks { group: stroke.group, ..layout.working } != layout.found) {
+            self.restore_locks(link, layout.found)?;
         }
         Ok(Typed::Bytes(text.chars().take(plan.strokes.len()).map(char::len_utf8).sum()))
     }
@@ -174,7 +179,34 @@ impl Keyboard {
 
     pub(super) fn return_keys(&mut self, link: &Link) -> X<()> {
         let borrowed = std::mem::take(&mut self.borrowed);
-        link.frozen(|| borrowed.into_keys().try_for_each(|keycode| assign(link, keycode, Keysym::NoSymbol)))
+        if borrowed.is_empty() {
+            return Ok(());
+        }
+        link.frozen(|| {
+            // A key that has another symbol by now belongs to a new layout.
+            let now = ask_each(borrowed.keys(), |&keycode| link.conn.get_keyboard_mapping(keycode, 1))?;
+            for ((keycode, symbol), now) in std::iter::zip(borrowed, now) {
+                if now.is_some_and(|now| now.keysyms.first() == Some(&symbol.raw())) {
+                    assign(link, keycode, Keysym::NoSymbol)?;
+                }
+            }
+            journal::note(link, link.atoms._DESKHAND_BORROWED, &[])
+        })
+    }
+
+    /// Releases every key that a program holds down, and undoes what the journal has.
+    pub(super) fn recover(&mut self, link: &Link) -> X<()> {
+        let down = link.conn.query_keymap()?.reply()?.keys;
+        let is_down = |keycode: &Keycode| down[usize::from(keycode / 8)] >> (keycode % 8) & 1 == 1;
+        (0..=Keycode::MAX).filter(is_down).try_for_each(|keycode| send(link, keycode, false))?;
+        if let [modifiers, group] = journal::read(link, link.atoms._DESKHAND_LOCKS)?[..] {
+            self.restore_locks(link, Locks { modifiers: modifiers as u16, group: group as u8 })?;
+        }
+        let borrowed = journal::read(link, link.atoms._DESKHAND_BORROWED)?;
+        self.borrowed.extend(
+            borrowed.as_chunks().0.iter().map(|&[keycode, symbol]| (keycode as Keycode, Keysym::new(symbol))),
+        );
+        self.return_keys(link)
     }
 
     fn plan_chord(&self, layout: &Layout, chord: &Chord) -> X<Plan> {
@@ -232,7 +264,13 @@ impl Keyboard {
     }
 
     fn borrow(&mut self, link: &Link, loans: &BTreeMap<Keycode, Keysym>) -> X<()> {
+        if loans.is_empty() {
+            return Ok(());
+        }
         self.borrowed.extend(loans);
+        let noted: Vec<u32> =
+            self.borrowed.iter().flat_map(|(&keycode, symbol)| [keycode.into(), symbol.raw()]).collect();
+        journal::note(link, link.atoms._DESKHAND_BORROWED, &noted)?;
         loans.iter().try_for_each(|(&keycode, &symbol)| assign(link, keycode, symbol))
     }
 
@@ -258,6 +296,11 @@ impl Keyboard {
         Ok(Layout { strokes: keymap.strokes(found.group, working.modifiers), keymap, found, working })
     }
 
+    fn restore_locks(&self, link: &Link, locks: Locks) -> X<()> {
+        self.set_locks(link, locks)?;
+        journal::note(link, link.atoms._DESKHAND_LOCKS, &[])
+    }
+
     /// Also ends any latch, such as a sticky Shift.
     fn set_locks(&self, link: &Link, locks: Locks) -> X<()> {
         let all = ModMask::from(0xffu16);
@@ -272,6 +315,12 @@ impl Keyboard {
             0,
         )?;
         Ok(())
+    }
+}
+
+impl Locks {
+    fn note(self, link: &Link) -> X<()> {
+        journal::note(link, link.atoms._DESKHAND_LOCKS, &[self.modifiers.into(), self.group.into()])
     }
 }
 

@@ -11,8 +11,8 @@ use x11rb::cookie::Cookie;
 use x11rb::errors::{ConnectionError, ReplyError, ReplyOrIdError};
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{
-    Atom, AtomEnum, ConnectionExt, CreateWindowAux, EventMask, GetPropertyReply, Rectangle, Window,
-    WindowClass,
+    Atom, AtomEnum, ClientMessageEvent, ConnectionExt, CreateWindowAux, EventMask, GetPropertyReply,
+    Rectangle, Window, WindowClass,
 };
 use x11rb::rust_connection::RustConnection;
 use x11rb::x11_utils::TryParse;
@@ -25,10 +25,18 @@ x11rb::atom_manager! {
         UTF8_STRING,
         WM_CHANGE_STATE,
         WM_PROTOCOLS,
+        _DESKHAND_BORROWED,
+        _DESKHAND_HIDDEN,
+        _DESKHAND_HOLDING,
+        _DESKHAND_INDICATOR,
+        _DESKHAND_LOCKS,
         _NET_ACTIVE_WINDOW,
         _NET_CLIENT_LIST,
         _NET_CURRENT_DESKTOP,
+        _NET_FRAME_EXTENTS,
+        _NET_REQUEST_FRAME_EXTENTS,
         _NET_RESTACK_WINDOW,
+        _NET_SUPPORTED,
         _NET_SUPPORTING_WM_CHECK,
         _NET_WM_DESKTOP,
         _NET_WM_PING,
@@ -190,6 +198,27 @@ impl Link {
 
     pub(super) fn property(&self, window: Window, name: Atom) -> X<Vec<u32>> {
         Ok(numbers(if_present(self.ask_property(window, name)?)?))
+    }
+
+    /// Sends three numbers to the connection that made `window`, in order with all other events.
+    pub(super) fn tell(&self, window: Window, message: Atom, [a, b, c]: [u32; 3]) -> X<()> {
+        self.conn.send_event(
+            false,
+            window,
+            EventMask::NO_EVENT,
+            ClientMessageEvent::new(32, window, message, [a, b, c, 0, 0]),
+        )?;
+        Ok(self.conn.flush()?)
+    }
+
+    /// Ends a thread that reads this connection until it sees [`Self::is_end`].
+    pub(super) fn end(&self) {
+        let _ = self.conn.destroy_window(self.window);
+        let _ = self.conn.flush();
+    }
+
+    pub(super) fn is_end(&self, event: &Event) -> bool {
+        matches!(event, Event::DestroyNotify(event) if event.window == self.window)
     }
 
     /// The next event, or `None` after `timeout`.

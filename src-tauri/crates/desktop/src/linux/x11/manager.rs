@@ -5,8 +5,10 @@ use std::time::{Duration, Instant};
 use deskhand_engine::backend::Kind;
 use x11rb::CURRENT_TIME;
 use x11rb::connection::Connection;
+use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{Atom, ClientMessageEvent, ConnectionExt, EventMask, StackMode, Window};
 
+use super::journal;
 use super::link::{Link, X};
 use super::windows::{self, x_window};
 
@@ -38,6 +40,40 @@ pub(super) fn activate(link: &Link, window: Window) -> X<()> {
     request(link, window, link.atoms._NET_ACTIVE_WINDOW, [FROM_PAGER, CURRENT_TIME, 0])
 }
 
+/// Tells when the window manager has dealt with all requests so far. It answers in order, so this asks it
+/// something harmless: how large a frame our own hidden window would get.
+#[derive(Default)]
+pub(super) struct Fence {
+    unanswered: u32,
+    /// For a manager that takes no such question.
+    give_up_at: Option<Instant>,
+}
+
+impl Fence {
+    pub(super) fn raise(&mut self, link: &Link) -> X<()> {
+        if link
+            .property(link.root, link.atoms._NET_SUPPORTED)?
+            .contains(&link.atoms._NET_REQUEST_FRAME_EXTENTS)
+        {
+            self.unanswered += 1;
+            return request(link, link.window, link.atoms._NET_REQUEST_FRAME_EXTENTS, [0; 3]);
+        }
+        self.give_up_at = Some(Instant::now() + Duration::from_millis(100));
+        Ok(())
+    }
+
+    pub(super) fn on_event(&mut self, link: &Link, event: &Event) {
+        if matches!(event, Event::PropertyNotify(it) if (it.window, it.atom) == (link.window, link.atoms._NET_FRAME_EXTENTS))
+        {
+            self.unanswered = self.unanswered.saturating_sub(1);
+        }
+    }
+
+    pub(super) fn is_passed(&self) -> bool {
+        self.unanswered == 0 && self.give_up_at.is_none_or(|time| Instant::now() >= time)
+    }
+}
+
 /// The windows that were minimized for the agent, and how things stood before.
 #[derive(Default)]
 pub(super) struct Hidden {
@@ -53,11 +89,27 @@ impl Hidden {
             self.stack = shown(link)?;
             self.active = active(link)?;
         }
-        for window in windows {
-            self.windows.push(window);
-            request(link, window, link.atoms.WM_CHANGE_STATE, [ICONIC_STATE, 0, 0])?;
-        }
-        Ok(())
+        let already = self.windows.len();
+        self.windows.extend(windows);
+        let header = [self.active.unwrap_or(x11rb::NONE), self.windows.len() as u32];
+        journal::note(
+            link,
+            link.atoms._DESKHAND_HIDDEN,
+            &[&header[..], &self.windows, &self.stack].concat(),
+        )?;
+        self.windows[already..]
+            .iter()
+            .try_for_each(|&window| request(link, window, link.atoms.WM_CHANGE_STATE, [ICONIC_STATE, 0, 0]))
+    }
+
+    pub(super) fn from_journal(link: &Link) -> X<Self> {
+        let noted = journal::read(link, link.atoms._DESKHAND_HIDDEN)?;
+        let read = || {
+            let (&[active, count], rest) = noted.split_first_chunk()?;
+            let (windows, stack) = rest.split_at_checked(count as usize)?;
+            Some(Self { windows: windows.into(), stack: stack.into(), active: Some(active) })
+        };
+        Ok(read().unwrap_or_default())
     }
 
     /// `wait` blocks until the next event, or for the given time at most.
@@ -90,6 +142,7 @@ impl Hidden {
                 [FROM_PAGER, x11rb::NONE, StackMode::ABOVE.into()],
             )?;
         }
+        journal::note(link, link.atoms._DESKHAND_HIDDEN, &[])?;
         link.sync()
     }
 }

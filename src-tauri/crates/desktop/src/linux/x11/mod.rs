@@ -4,11 +4,14 @@ mod bindings;
 mod capture;
 mod clipboard;
 mod desktop;
+mod indicator;
+mod journal;
 mod keyboard;
 mod keymap;
 mod link;
 mod manager;
 mod owners;
+mod person;
 mod pointer;
 mod receipts;
 mod record;
@@ -18,10 +21,12 @@ mod targets;
 mod windows;
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 pub use clipboard::keep_clipboard;
 use deskhand_engine::apps::Program;
 use deskhand_engine::backend::{self, Desktop, Kind, Owner};
+use deskhand_engine::imaging::Banner;
 use deskhand_engine::text::quoted;
 use deskhand_engine::{Error, Result};
 pub(super) use requirements::checks;
@@ -51,6 +56,10 @@ impl backend::Seat for Seat {
 
     fn connect(&self) -> Result<Box<dyn Desktop>> {
         Ok(Box::new(desktop::X11::connect(self.cli.clone())?))
+    }
+
+    fn announce(&self, banner: Banner, time: Duration) {
+        std::thread::spawn(move || indicator::announce(&banner, time));
     }
 }
 

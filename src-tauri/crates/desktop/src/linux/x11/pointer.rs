@@ -1,11 +1,14 @@
 use deskhand_engine::Error;
 use deskhand_engine::backend::Button;
 use deskhand_engine::geometry::Point;
-use x11rb::CURRENT_TIME;
 use x11rb::connection::Connection;
 use x11rb::protocol::xinput::ConnectionExt as _;
-use x11rb::protocol::xproto::{BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, ConnectionExt, MOTION_NOTIFY_EVENT};
+use x11rb::protocol::xproto::{
+    Allow, BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, ConnectionExt, EventMask, GrabMode, GrabStatus,
+    MOTION_NOTIFY_EVENT, Window,
+};
 use x11rb::protocol::xtest::ConnectionExt as _;
+use x11rb::{CURRENT_TIME, NONE};
 
 use super::link::{Link, X};
 use super::requirements::Devices;
@@ -50,6 +53,30 @@ pub(super) fn set_button(link: &Link, button: Button, down: bool) -> X<()> {
     let event = if down { BUTTON_PRESS_EVENT } else { BUTTON_RELEASE_EVENT };
     link.conn.xtest_fake_input(event, physical, CURRENT_TIME, link.root, 0, 0, 0)?;
     Ok(link.conn.flush()?)
+}
+
+/// Takes the press with a grab of our own on `window`, and replays it at once. A replay skips all passive
+/// grabs on that window and above it, which is where the window manager has its own. The desktop must be frozen.
+pub(super) fn press_in(link: &Link, window: Window, button: Button) -> X<()> {
+    let grab = link.conn.grab_pointer(
+        false,
+        window,
+        EventMask::BUTTON_PRESS,
+        GrabMode::SYNC,
+        GrabMode::ASYNC,
+        NONE,
+        NONE,
+        CURRENT_TIME,
+    )?;
+    if grab.reply()?.status != GrabStatus::SUCCESS {
+        return Err(Error::failed("Another program has captured the pointer. Take a screenshot.").into());
+    }
+    link.conn.allow_events(Allow::SYNC_POINTER, CURRENT_TIME)?;
+    let pressed = set_button(link, button, true);
+    link.conn.allow_events(Allow::REPLAY_POINTER, CURRENT_TIME)?;
+    // The replay has ended our grab, unless there was no press to replay.
+    link.conn.ungrab_pointer(CURRENT_TIME)?;
+    pressed
 }
 
 /// While a window manager holds back a press, the release waits behind it and the button counts as down.

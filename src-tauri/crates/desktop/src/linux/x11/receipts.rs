@@ -3,9 +3,8 @@
 use std::time::Duration;
 
 use deskhand_engine::backend::Receipt;
-use x11rb::connection::Connection;
 use x11rb::protocol::Event;
-use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt, EventMask, MapState, Window};
+use x11rb::protocol::xproto::{ConnectionExt, MapState, Window};
 
 use super::link::{ClientId, Link, X, if_present};
 use super::record::Recorder;
@@ -37,14 +36,7 @@ impl Receipts {
         self.awaited = Awaited::Nothing;
         if answers_pings(link, window)? {
             self.serial += 1;
-            let ping = ClientMessageEvent::new(
-                32,
-                window,
-                link.atoms.WM_PROTOCOLS,
-                [link.atoms._NET_WM_PING, self.serial, window, 0, 0],
-            );
-            link.conn.send_event(false, window, EventMask::NO_EVENT, ping)?;
-            link.conn.flush()?;
+            link.tell(window, link.atoms.WM_PROTOCOLS, [link.atoms._NET_WM_PING, self.serial, window])?;
             self.awaited = Awaited::Pong(window);
         } else if keys_are_borrowed && is_shown(link, window)? {
             self.awaited = Awaited::KeymapRead(link.client_of(window));

@@ -215,11 +215,11 @@ impl Reader {
     fn read_reply(&self, client: ClientId, reply: &[u8], log: &mut Log) {
         let Some((device, offset)) = log.asking.remove(&client) else { return };
         match GrabStatus::from(reply[offset]) {
-            GrabStatus::SUCCESS => {
+            GrabStatus::SUCCESS if client != self.us => {
                 log.grabbers.insert(device, Grabber::Client(client));
             }
-            // Our own probe found the device free, so any grab until the next request is a passive one.
-            GrabStatus::NOT_VIEWABLE if client == self.us => {
+            // We found the device free, and keep no grab. Any grab until the next request is a passive one.
+            GrabStatus::SUCCESS | GrabStatus::NOT_VIEWABLE if client == self.us => {
                 log.grabbers.insert(device, Grabber::Passive);
             }
             _ => {}

@@ -14,13 +14,15 @@ use super::owners::Owners;
 use crate::Check;
 use crate::linux::{identity, wayland};
 
-const EXTENSIONS: [&str; 11] = [
+const EXTENSIONS: [&str; 13] = [
     "Composite",
     "DAMAGE",
+    "MIT-SCREEN-SAVER",
     "MIT-SHM",
     "RANDR",
     "RECORD",
     "SHAPE",
+    "SYNC",
     "X-Resource",
     "XFIXES",
     "XInputExtension",
@@ -35,6 +37,14 @@ pub(super) struct Devices {
     pub keyboard: DeviceId,
     /// Has a keymap of its own, which apps switch to when it sends a key.
     pub test_keyboard: DeviceId,
+    test_pointer: DeviceId,
+}
+
+impl Devices {
+    /// Whether input from this device comes from a person, rather than from a program such as us or VNC.
+    pub(super) fn is_physical(self, source: DeviceId) -> bool {
+        ![self.pointer, self.keyboard, self.test_pointer, self.test_keyboard].contains(&source)
+    }
 }
 
 pub(in crate::linux) fn checks() -> Vec<Check> {
@@ -93,6 +103,7 @@ pub(super) fn extensions(link: &Link) -> X<Devices> {
         pointer: id("Virtual core pointer")?,
         keyboard: id("Virtual core keyboard")?,
         test_keyboard: id("Virtual core XTEST keyboard")?,
+        test_pointer: id("Virtual core XTEST pointer")?,
     })
 }
 

@@ -1,6 +1,6 @@
 //! Which window would really get an event.
 
-use deskhand_engine::backend::{Kind, Owner, Target, WindowId};
+use deskhand_engine::backend::{Kind, Owner, Part, Target, WindowId};
 use deskhand_engine::geometry::Point;
 use x11rb::protocol::xproto::{ConnectionExt, InputFocus, Window};
 
@@ -17,7 +17,25 @@ pub(super) fn for_keys(link: &Link, recorder: &mut Recorder) -> X<Target> {
     let path = key_path(link)?;
     let target = target(link, recorder, Device::Keyboard, &path)?;
     // Keys in a frame go to the window manager.
-    Ok(if target.on_frame { Target { owner: Owner::System, ..target } } else { target })
+    Ok(if target.part == Part::Frame { Target { owner: Owner::System, ..target } } else { target })
+}
+
+/// A screen lock grabs the keyboard and lays an unmanaged window over every display.
+pub(super) fn screen_cover(link: &Link, recorder: &mut Recorder) -> X<Option<Owner>> {
+    if recorder.grabber(link, Device::Keyboard)?.is_none() {
+        return Ok(None);
+    }
+    let mut owner = None;
+    for bounds in windows::displays(link)?.into_iter().map(|display| display.bounds) {
+        let middle = Point { x: bounds.left.midpoint(bounds.right), y: bounds.top.midpoint(bounds.bottom) };
+        for point in [bounds.origin(), Point { x: bounds.right - 1, y: bounds.bottom - 1 }, middle] {
+            match for_pointer(link, recorder, point)? {
+                Target { part: Part::Popup, window: Some(_), owner: found, .. } => owner = Some(found),
+                _ => return Ok(None),
+            }
+        }
+    }
+    Ok(owner)
 }
 
 /// The windows that hold `point`, outermost first and without the root. The server heeds input shapes.
@@ -63,23 +81,23 @@ fn target(link: &Link, recorder: &mut Recorder, device: Device, path: &[Window])
         Some(Grabber::Earlier) => Some(owner_of_open_menu(link)?),
     };
     let (Some(&top), Some(&innermost)) = (path.first(), path.last()) else {
-        return Ok(Target { owner: Owner::System, window: None, on_frame: false, captor });
+        return Ok(Target { owner: Owner::System, window: None, part: Part::Popup, captor });
     };
     let managed = link.property(link.root, link.atoms._NET_CLIENT_LIST)?;
-    let (window, owning, on_frame) = match path.iter().find(|window| managed.contains(window)) {
-        Some(&client) => (client, innermost, false),
+    let (window, owning, part) = match path.iter().find(|window| managed.contains(window)) {
+        Some(&client) => (client, innermost, Part::Content),
         None => {
             match link.descendants(top)?.into_iter().filter(|it| managed.contains(it)).collect::<Vec<_>>()[..]
             {
-                [client] => (client, client, true),
-                _ => (top, innermost, false),
+                [client] => (client, client, Part::Frame),
+                _ => (top, innermost, Part::Popup),
             }
         }
     };
     Ok(Target {
         owner: owners.of(link.client_of(owning)),
         window: Some(WindowId(window.into())),
-        on_frame,
+        part,
         captor,
     })
 }

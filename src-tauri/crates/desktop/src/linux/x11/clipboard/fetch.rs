@@ -1,16 +1,18 @@
-//! Reading the clipboard from its owner.
+//! Reading a selection from its owner.
 
 use std::time::{Duration, Instant};
 
 use deskhand_engine::Error;
+use deskhand_engine::backend::Cancel;
 use x11rb::protocol::Event;
-use x11rb::protocol::xproto::{Atom, AtomEnum, ConnectionExt, GetPropertyReply, Property, Window};
+use x11rb::protocol::xproto::{Atom, AtomEnum, ConnectionExt, GetPropertyReply, Property};
 use x11rb::{CURRENT_TIME, NONE};
 
 use super::super::link::{Link, X, ask_each};
 use super::Format;
 
 const PATIENCE: Duration = Duration::from_secs(5);
+const WAIT_SLICE: Duration = Duration::from_millis(4);
 const MAX_BYTES: usize = 256 << 20;
 /// These are commands to the owner, or ids of things that die with it, rather than content.
 const NOT_CONTENT: [&str; 12] = [
@@ -29,18 +31,18 @@ const NOT_CONTENT: [&str; 12] = [
 ];
 
 /// Has a connection of its own, so that a late answer cannot be taken for that to a later request.
-pub(super) struct Fetcher {
+pub(super) struct Fetcher<'a> {
     link: Link,
+    selection: Atom,
     start: Instant,
+    cancel: Cancel<'a>,
 }
 
-impl Fetcher {
-    pub(super) fn new() -> X<Self> {
-        Ok(Self { link: Link::open()?, start: Instant::now() })
-    }
-
-    pub(super) fn owner(&self) -> X<Window> {
-        Ok(self.link.conn.get_selection_owner(self.link.atoms.CLIPBOARD)?.reply()?.owner)
+impl<'a> Fetcher<'a> {
+    /// With no `selection`, the clipboard.
+    pub(super) fn new(selection: Option<Atom>, cancel: Cancel<'a>) -> X<Self> {
+        let link = Link::open()?;
+        Ok(Self { selection: selection.unwrap_or(link.atoms.CLIPBOARD), link, start: Instant::now(), cancel })
     }
 
     pub(super) fn text(&self) -> X<Option<String>> {
@@ -62,7 +64,11 @@ impl Fetcher {
     }
 
     pub(super) fn all(&self) -> X<Vec<Format>> {
-        let targets = self.targets()?;
+        let mut targets = self.targets()?;
+        if targets.is_empty() {
+            // An owner that lists nothing may still give text.
+            targets = vec![self.link.atoms.UTF8_STRING, AtomEnum::STRING.into()];
+        }
         let names = ask_each(&targets, |&target| self.link.conn.get_atom_name(target))?;
         let mut formats: Vec<Format> = Vec::new();
         for (target, name) in std::iter::zip(targets, names) {
@@ -81,7 +87,7 @@ impl Fetcher {
 
     fn format(&self, target: Atom) -> X<Option<Format>> {
         let (link, slot) = (&self.link, self.link.atoms.CLIPBOARD);
-        link.conn.convert_selection(link.window, link.atoms.CLIPBOARD, target, slot, CURRENT_TIME)?;
+        link.conn.convert_selection(link.window, self.selection, target, slot, CURRENT_TIME)?;
         if self.await_event(
             |event| if let Event::SelectionNotify(it) = event { Some(it.property) } else { None },
         )? == NONE
@@ -122,8 +128,9 @@ impl Fetcher {
     }
 
     fn await_event<T>(&self, wanted: impl Fn(Event) -> Option<T>) -> X<T> {
-        while let Some(left) = PATIENCE.checked_sub(self.start.elapsed()) {
-            if let Some(found) = self.link.next_event(left)?.and_then(&wanted) {
+        while self.start.elapsed() < PATIENCE {
+            (self.cancel)()?;
+            if let Some(found) = self.link.next_event(WAIT_SLICE)?.and_then(&wanted) {
                 return Ok(found);
             }
         }

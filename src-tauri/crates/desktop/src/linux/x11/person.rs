@@ -1,0 +1,189 @@
+//! A thread that watches the person's own mouse and keyboard, and keeps the indicator on top. It looks at
+//! keys only to know Esc, and keeps none.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use deskhand_engine::backend::OnEscape;
+use deskhand_engine::imaging::Banner;
+use deskhand_engine::keys::Keysym;
+use parking_lot::Mutex;
+use x11rb::connection::Connection;
+use x11rb::protocol::Event;
+use x11rb::protocol::randr::{ConnectionExt as _, NotifyMask};
+use x11rb::protocol::screensaver::ConnectionExt as _;
+use x11rb::protocol::sync::ConnectionExt as _;
+use x11rb::protocol::xinput::{self, ConnectionExt as _, Device, DeviceId, DeviceType, XIEventMask};
+use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ConnectionExt, EventMask, Window};
+
+use super::indicator;
+use super::link::{Link, X};
+use super::requirements::Devices;
+
+pub(super) struct Sentinel {
+    link: Arc<Link>,
+    watch: Arc<Mutex<Watch>>,
+}
+
+#[derive(Default)]
+struct Watch {
+    last_use: Option<Instant>,
+    /// Keys and buttons, by device.
+    down: HashSet<(DeviceId, u32)>,
+    control: Option<Control>,
+}
+
+struct Control {
+    on_escape: OnEscape,
+    banner: Banner,
+    windows: Vec<Window>,
+}
+
+/// Raw events come whoever has the focus or a grab, and name the device that they came from.
+pub(super) fn select_raw_events(link: &Link, mask: XIEventMask) -> X<()> {
+    link.conn.xinput_xi_query_version(2, 2)?;
+    let masks = [xinput::EventMask { deviceid: Device::ALL_MASTER.into(), mask: vec![mask] }];
+    Ok(link.conn.xinput_xi_select_events(link.root, &masks)?.check()?)
+}
+
+impl Sentinel {
+    pub(super) fn start(devices: Devices) -> X<Self> {
+        let link = Arc::new(Link::open()?);
+        let presses =
+            XIEventMask::RAW_KEY_PRESS | XIEventMask::RAW_BUTTON_PRESS | XIEventMask::RAW_TOUCH_BEGIN;
+        select_raw_events(
+            &link,
+            presses
+                | XIEventMask::RAW_KEY_RELEASE
+                | XIEventMask::RAW_BUTTON_RELEASE
+                | XIEventMask::RAW_MOTION,
+        )?;
+        link.conn.change_window_attributes(
+            link.root,
+            &ChangeWindowAttributesAux::new().event_mask(EventMask::SUBSTRUCTURE_NOTIFY),
+        )?;
+        link.conn.randr_query_version(1, 5)?;
+        link.conn.randr_select_input(link.root, NotifyMask::SCREEN_CHANGE)?;
+        let watch = Arc::new(Mutex::new(Watch { last_use: last_use(&link, devices)?, ..Watch::default() }));
+        let sentinel = Self { link: link.clone(), watch: watch.clone() };
+        std::thread::spawn(move || {
+            while let Ok(event) = link.conn.wait_for_event()
+                && !link.is_end(&event)
+            {
+                // One failed request must not end the watch for Esc.
+                let _ = on_event(&link, &watch, devices, &event);
+            }
+        });
+        Ok(sentinel)
+    }
+
+    pub(super) fn begin_control(&self, banner: &Banner, on_escape: OnEscape) -> X<()> {
+        self.link.conn.screensaver_suspend(1)?;
+        let windows = indicator::show(&self.link, banner)?;
+        self.watch.lock().control = Some(Control { on_escape, banner: banner.clone(), windows });
+        Ok(())
+    }
+
+    pub(super) fn end_control(&self) -> X<()> {
+        let Some(control) = self.watch.lock().control.take() else { return Ok(()) };
+        self.link.conn.screensaver_suspend(0)?;
+        remove(&self.link, &control.windows)
+    }
+
+    pub(super) fn idle_time(&self) -> Duration {
+        let watch = self.watch.lock();
+        if watch.down.is_empty() {
+            watch.last_use.map_or(Duration::MAX, |when| when.elapsed())
+        } else {
+            Duration::ZERO
+        }
+    }
+}
+
+impl Drop for Sentinel {
+    fn drop(&mut self) {
+        let _ = self.end_control();
+        self.link.end();
+    }
+}
+
+/// Never waits for the server with `watch` locked: the desktop thread may want it while the server is frozen.
+fn on_event(link: &Link, watch: &Mutex<Watch>, devices: Devices, event: &Event) -> X<()> {
+    let (source, change) = match event {
+        Event::XinputRawKeyPress(it) => (it.sourceid, Some((it.detail, true))),
+        Event::XinputRawKeyRelease(it) => (it.sourceid, Some((it.detail, false))),
+        Event::XinputRawButtonPress(it) => (it.sourceid, Some((it.detail, true))),
+        Event::XinputRawButtonRelease(it) => (it.sourceid, Some((it.detail, false))),
+        Event::XinputRawMotion(it) => (it.sourceid, None),
+        Event::XinputRawTouchBegin(it) => (it.sourceid, None),
+        Event::MapNotify(it) if link.client_of(it.window) != link.client_of(link.window) => {
+            return watch
+                .lock()
+                .control
+                .as_ref()
+                .map_or(Ok(()), |control| indicator::raise(link, &control.windows));
+        }
+        Event::RandrScreenChangeNotify(_) => return place_anew(link, watch),
+        _ => return Ok(()),
+    };
+    if !devices.is_physical(source) {
+        return Ok(());
+    }
+    // Before the key counts as use, so that the running action ends as stopped rather than as busy.
+    if let Event::XinputRawKeyPress(key) = event {
+        let on_escape = watch.lock().control.as_ref().map(|control| control.on_escape.clone());
+        if let Some(on_escape) = on_escape
+            && link.conn.get_keyboard_mapping(key.detail as u8, 1)?.reply()?.keysyms.first()
+                == Some(&Keysym::Escape.raw())
+        {
+            on_escape();
+        }
+    }
+    let mut watch = watch.lock();
+    watch.last_use = Some(Instant::now());
+    match change {
+        Some((code, true)) => watch.down.insert((source, code)),
+        Some((code, false)) => watch.down.remove(&(source, code)),
+        None => false,
+    };
+    Ok(())
+}
+
+fn place_anew(link: &Link, watch: &Mutex<Watch>) -> X<()> {
+    let Some(banner) = watch.lock().control.as_ref().map(|control| control.banner.clone()) else {
+        return Ok(());
+    };
+    let mut windows = indicator::show(link, &banner)?;
+    if let Some(control) = &mut watch.lock().control {
+        std::mem::swap(&mut control.windows, &mut windows);
+    }
+    remove(link, &windows)
+}
+
+fn remove(link: &Link, windows: &[Window]) -> X<()> {
+    windows.iter().try_for_each(|&window| link.conn.destroy_window(window).map(drop))?;
+    link.sync()
+}
+
+/// When a physical device was last used before the watch began, from the server's idle counters.
+fn last_use(link: &Link, devices: Devices) -> X<Option<Instant>> {
+    link.conn.sync_initialize(3, 1)?;
+    let counters = link.conn.sync_list_system_counters()?.reply()?.counters;
+    let mut idle_times = Vec::new();
+    for device in link.conn.xinput_xi_query_device(Device::ALL)?.reply()?.infos {
+        let name = format!("DEVICEIDLETIME {}", device.deviceid);
+        let is_attached = [DeviceType::SLAVE_POINTER, DeviceType::SLAVE_KEYBOARD].contains(&device.type_);
+        if let Some(counter) = counters
+            .iter()
+            .find(|it| it.name == name.as_bytes() && is_attached && devices.is_physical(device.deviceid))
+        {
+            idle_times.push(link.conn.sync_query_counter(counter.counter)?);
+        }
+    }
+    let idle_times =
+        idle_times.into_iter().map(|it| Ok(it.reply()?.counter_value.lo)).collect::<X<Vec<u32>>>()?;
+    // All counters start over together when the server starts or a video player resets the screen saver.
+    let least = idle_times.iter().min().filter(|&least| idle_times.iter().any(|it| it - least > 50));
+    Ok(least.and_then(|&least| Instant::now().checked_sub(Duration::from_millis(least.into()))))
+}

@@ -1,0 +1,138 @@
+//! The person's clipboard, against an agent that has neither clipboard permission.
+
+use crate::support::*;
+
+const TEXT: &str = "UTF8_STRING";
+
+fn middle_of(desktop: &Desktop, title: &str) -> [i32; 2] {
+    let [x, y, width, height] = desktop.area(desktop.await_window(title));
+    [x + width / 2, y + height / 2]
+}
+
+/// Ends the text with a dot and saves it, so that the file shows when all before has arrived.
+#[track_caller]
+fn assert_saves(client: &mut Client, file: &std::path::Path, expected: &str) {
+    client.type_text(".");
+    client.key("ctrl+s");
+    await_file(file, expected);
+}
+
+#[test]
+fn the_agent_cannot_paste_what_the_person_copied_or_selected_elsewhere() {
+    let desktop = Desktop::new();
+    let (_mousepad, file) = desktop.mousepad("note.txt");
+    let _owners = [desktop.copy("clipboard", TEXT, b"copied"), desktop.copy("primary", TEXT, b"selected")];
+    let mut client = desktop.headless(&["Mousepad"]);
+    let text = client.ok("key", json!({"text": "ctrl+v"})).text;
+    assert!(text.contains("needs clipboard_read"), "{text}");
+    client.key("shift+Insert");
+    client.ok("middle_click", json!({"coordinate": middle_of(&desktop, "note.txt")}));
+    // Edit > Paste.
+    client.key("alt+e");
+    client.key("p");
+    let _later = desktop.copy("clipboard", TEXT, b"copied later");
+    client.key("ctrl+v");
+    assert_saves(&mut client, &file, ".");
+
+    for _ in ["in control", "after"] {
+        assert_eq!(
+            (desktop.paste("clipboard", TEXT), desktop.paste("primary", TEXT)),
+            (b"copied later".into(), b"selected".into())
+        );
+        drop(client.process.0.stdin.take());
+        client.process.wait();
+    }
+}
+
+#[test]
+fn with_clipboard_read_the_same_keys_do_paste() {
+    let desktop = Desktop::new();
+    desktop.set_config(json!({"preauthorizedPermissions": ["clipboard_read"]}));
+    let (_mousepad, _) = desktop.mousepad("note.txt");
+    let _owner = desktop.copy("clipboard", TEXT, b"copied");
+    let mut client = desktop.headless(&["Mousepad"]);
+    client.key("alt+e");
+    client.key("p");
+    desktop.await_window("*");
+    client.key("ctrl+s");
+    await_file(&desktop.path("note.txt"), "copied");
+}
+
+#[test]
+fn the_persons_own_paste_works_while_the_agent_is_in_control() {
+    let desktop = Desktop::new();
+    let (_mousepad, file) = desktop.mousepad("note.txt");
+    let _owner = desktop.copy("clipboard", TEXT, b"copied");
+    let mut client = desktop.headless(&["Mousepad"]);
+    client.key("ctrl+v");
+    desktop.person_presses(&[CONTROL_KEY, V_KEY]);
+    desktop.await_window("*");
+    client.key("ctrl+v");
+    assert_saves(&mut client, &file, "copied.");
+}
+
+#[test]
+fn the_agent_copies_between_granted_apps_and_the_person_has_their_clipboard_back() {
+    let desktop = Desktop::new();
+    let (_xterm, typed) = desktop.xterm();
+    let (_mousepad, file) = desktop.mousepad("note.txt");
+    let image: Vec<u8> = (0..3_000_000u32).map(|index| (index % 251) as u8).collect();
+    let _owner = desktop.copy("clipboard", "image/png", &image);
+    let mut client = desktop.headless(&["Mousepad", "XTerm"]);
+    client.type_text("mine");
+    client.key("ctrl+a");
+    client.key("ctrl+c");
+    assert_eq!(desktop.paste("clipboard", TEXT), b"mine");
+    client.ok("open_application", json!({"app": "XTerm"}));
+    client.key("shift+Insert");
+    await_file(&typed, "mine");
+    client.ok("open_application", json!({"app": "Mousepad"}));
+    client.key("End");
+    client.key("ctrl+v");
+    wait_until("the paste", || {
+        client.key("ctrl+s");
+        std::fs::read_to_string(&file).unwrap() == "minemine"
+    });
+    client.disconnect();
+    assert!(desktop.paste("clipboard", "image/png") == image);
+}
+
+#[test]
+fn what_the_person_copies_last_is_what_they_have_afterwards() {
+    let desktop = Desktop::new();
+    let (_mousepad, _) = desktop.mousepad("note.txt");
+    let _first = desktop.copy("clipboard", TEXT, b"first");
+    let mut client = desktop.headless(&["Mousepad"]);
+    client.type_text("mine");
+    client.key("ctrl+a");
+    client.key("ctrl+c");
+    let _second = desktop.copy("clipboard", TEXT, b"second");
+    client.disconnect();
+    assert_eq!(desktop.paste("clipboard", TEXT), b"second");
+}
+
+#[test]
+fn with_clipboard_write_the_agents_copy_stays() {
+    let desktop = Desktop::new();
+    desktop.set_config(json!({"preauthorizedPermissions": ["clipboard_write"]}));
+    let (_mousepad, _) = desktop.mousepad("note.txt");
+    let _owner = desktop.copy("clipboard", TEXT, b"first");
+    let mut client = desktop.headless(&["Mousepad"]);
+    client.type_text("mine");
+    client.key("ctrl+a");
+    client.key("ctrl+c");
+    client.disconnect();
+    assert_eq!(desktop.paste("clipboard", TEXT), b"mine");
+}
+
+#[test]
+fn no_input_is_sent_while_the_clipboards_owner_is_frozen() {
+    let desktop = Desktop::new();
+    let (mut green, _red) = desktop.green_and_red();
+    let owner = desktop.copy("clipboard", TEXT, b"copied");
+    owner.signal(rustix::process::Signal::STOP);
+    let mut client = desktop.headless(&[&green.id]);
+    assert!(client.refused("busy", "key", json!({"text": "ctrl+v"})).contains("does not answer"));
+    green.assert_untouched();
+    owner.signal(rustix::process::Signal::CONT);
+}
