@@ -1,11 +1,5 @@
 use crate::support::*;
 
-const MIXED: &str = "Hello, Wörld! àÀÉÑ Řeka я 😀 <a href=\"x\">&amp; $(id)\n\tsecond line ~^`|\\\n";
-
-fn han(count: u32) -> String {
-    (0x4e00..0x4e00 + count).filter_map(char::from_u32).collect()
-}
-
 #[test]
 fn text_in_any_script_reaches_mousepads_file_with_paste_on_and_off() {
     for paste in ["1", "0"] {

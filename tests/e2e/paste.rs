@@ -136,3 +136,44 @@ fn no_input_is_sent_while_the_clipboards_owner_is_frozen() {
     green.assert_untouched();
     owner.signal(rustix::process::Signal::CONT);
 }
+
+fn begin_paste_typing(client: &mut Client, green: &mut Probe) -> u64 {
+    let typing = client.begin("type", json!({"text": han(100)}));
+    green.await_event("key_up");
+    typing
+}
+
+#[test]
+fn paste_typing_waits_for_a_late_reader_shows_nobody_else_and_restores_every_format() {
+    for permissions in [json!([]), json!(["clipboard_read", "clipboard_write"])] {
+        let desktop = Desktop::new();
+        desktop.set_config(json!({"preauthorizedPermissions": permissions}));
+        let (mut green, mut red) = desktop.green_and_red();
+        red.command("copy");
+        let mut client = desktop.headless(&[&green.id]);
+        let typing = begin_paste_typing(&mut client, &mut green);
+        // As a clipboard history would ask.
+        assert_eq!(desktop.paste("clipboard", TEXT), b"");
+        std::thread::sleep(std::time::Duration::from_millis(500));
+        green.command("paste");
+        client.finish(typing).ok();
+        assert_eq!(green.received().pop().unwrap()["text"], han(100));
+        client.disconnect();
+        for format in ["text/html", "image/png", "text/uri-list"] {
+            assert!(desktop.paste("clipboard", format) == format.repeat(100_000).as_bytes(), "{format}");
+        }
+    }
+}
+
+#[test]
+fn a_copy_that_the_person_makes_during_paste_typing_wins() {
+    let desktop = Desktop::new();
+    let (mut green, _red) = desktop.green_and_red();
+    let _first = desktop.copy("clipboard", TEXT, b"first");
+    let mut client = desktop.headless(&[&green.id]);
+    let typing = begin_paste_typing(&mut client, &mut green);
+    let _second = desktop.copy("clipboard", TEXT, b"second");
+    assert!(client.finish(typing).refused("failed").contains("Typed the first 0 of 100"));
+    client.disconnect();
+    assert_eq!(desktop.paste("clipboard", TEXT), b"second");
+}

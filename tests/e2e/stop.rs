@@ -16,7 +16,8 @@ fn hold_shift_and_button(desktop: &Desktop, client: &mut Client) -> u64 {
 
 #[test]
 fn esc_the_tray_and_the_command_each_stop_it_until_the_person_resumes() {
-    let ways: [(&str, fn(&Desktop)); 3] = [
+    type Way = fn(&Desktop);
+    let ways: [(&str, Way); 3] = [
         ("pressed Esc", |desktop| desktop.person_presses(&[ESCAPE_KEY])),
         ("Stop in the tray", |desktop| crate::tray::choose(desktop, "Stop agents")),
         ("deskhand stop", |desktop| assert!(desktop.run(&[DESKHAND, "stop"]).contains("deskhand resume"))),

@@ -51,6 +51,17 @@ fn run(probe: &Arc<Probe>, main: Window, colour: u32, command: &str, numbers: &[
             )
             .unwrap();
         }
+        "copy" => drop(conn.set_selection_owner(main, probe.atom("CLIPBOARD"), CURRENT_TIME).unwrap()),
+        "paste" => drop(
+            conn.convert_selection(
+                main,
+                probe.atom("CLIPBOARD"),
+                probe.atom("UTF8_STRING"),
+                probe.atom("PASTED"),
+                CURRENT_TIME,
+            )
+            .unwrap(),
+        ),
         "close" => drop(conn.destroy_window(numbers[0] as u32).unwrap()),
         "focus" => drop(conn.set_input_focus(InputFocus::PARENT, main, CURRENT_TIME).unwrap()),
         "grab" => {

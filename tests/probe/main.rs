@@ -2,6 +2,7 @@
 //! as a line of JSON, and takes commands on standard input.
 
 mod chaos;
+mod clipboard;
 mod commands;
 
 use std::collections::HashMap;
@@ -92,6 +93,10 @@ impl Probe {
             Event::MotionNotify(it) => report(
                 &json!({"event": "motion", "x": it.root_x, "y": it.root_y, "state": u16::from(it.state)}),
             ),
+            Event::SelectionRequest(it) => clipboard::serve(self, &it),
+            Event::SelectionNotify(it) => {
+                report(&json!({"event": "pasted", "text": clipboard::take(self, &it)}))
+            }
             Event::KeyPress(it) => report(&self.key("key", &it)),
             Event::KeyRelease(it) => report(&self.key("key_up", &it)),
             // Sent after each command, so that all earlier events are out when the test reads this.

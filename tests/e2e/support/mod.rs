@@ -3,6 +3,7 @@ mod desktop;
 mod image;
 mod person;
 mod probe;
+mod text;
 mod webdriver;
 
 use std::process::{Child, Command};
@@ -15,6 +16,7 @@ pub use person::{CONTROL_KEY, ESCAPE_KEY, V_KEY};
 pub use probe::{BLUE, GREEN, Probe, RED};
 use rustix::process::{Pid, Signal, kill_process};
 pub use serde_json::{Value, json};
+pub use text::{MIXED, han, printable_ascii};
 
 pub const DESKHAND: &str = env!("CARGO_BIN_EXE_deskhand");
 pub const DESKHAND_APP: &str = env!("CARGO_BIN_EXE_deskhand-app");

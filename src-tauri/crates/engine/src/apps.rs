@@ -61,6 +61,10 @@ pub struct App {
     pub name: String,
     /// Other names that it answers to: untranslated, and its executable's.
     pub aliases: Vec<String>,
+    /// Its name in other languages, and what kind of app it is, such as "Text Editor".
+    pub loose_names: Vec<String>,
+    /// Tells this app's windows from those of other apps that run as the same program. It grants nothing.
+    pub window_class: Option<String>,
     pub icon: Option<String>,
     /// `None` where the app can be recognized but not started.
     pub launch: Option<Launch>,
@@ -112,7 +116,7 @@ fn fold(name: &str) -> String {
     name.trim().to_lowercase()
 }
 
-/// Finds the one app that `query` means: by id, then by name, then by alias.
+/// Finds the one app that `query` means: by id, then by name, then by alias, then by a loose name.
 pub fn find<'a>(query: &str, apps: &[&'a App]) -> Result<&'a App> {
     let folded = fold(query);
     let bare = folded.strip_suffix(".desktop").unwrap_or(&folded);
@@ -120,6 +124,7 @@ pub fn find<'a>(query: &str, apps: &[&'a App]) -> Result<&'a App> {
         () if app.has_id(query) => Some((0, false)),
         () if fold(&app.name) == bare => Some((1, app.unlisted)),
         () if app.aliases.iter().any(|alias| fold(alias) == bare) => Some((2, app.unlisted)),
+        () if app.loose_names.iter().any(|name| fold(name) == bare) => Some((3, app.unlisted)),
         () => None,
     };
     let best = apps.iter().filter_map(|app| rank(app)).min();
@@ -160,7 +165,10 @@ mod tests {
                 unlisted: true,
                 ..app("org.xfce.mousepad-settings", "Text Editor Settings", "/bin/mousepad")
             },
-            app("org.xfce.mousepad", "Éditeur", "/bin/mousepad"),
+            App {
+                loose_names: vec!["文本编辑器".into(), "Telegram".into()],
+                ..app("org.xfce.mousepad", "Éditeur", "/bin/mousepad")
+            },
             app("org.telegram.desktop", "Telegram", "/bin/telegram"),
             app("nemo", "Files", "/bin/nemo"),
             app("org.gnome.Nautilus", "Files", "/bin/nautilus"),
@@ -170,10 +178,11 @@ mod tests {
 
     #[test]
     fn an_app_is_found_by_id_name_or_executable_in_any_case() {
-        for query in [" éDITEUR ", "MOUSEPAD", "mousepad.desktop", "Org.Xfce.Mousepad.DESKTOP"] {
+        for query in [" éDITEUR ", "文本编辑器", "MOUSEPAD", "mousepad.desktop", "Org.Xfce.Mousepad.DESKTOP"]
+        {
             assert_eq!(found(query).unwrap(), "org.xfce.mousepad", "{query}");
         }
-        for query in ["org.telegram.desktop", "org.telegram.desktop.desktop"] {
+        for query in ["telegram", "org.telegram.desktop", "org.telegram.desktop.desktop"] {
             assert_eq!(found(query).unwrap(), "org.telegram.desktop");
         }
     }

@@ -93,10 +93,14 @@ pub struct Answer {
 
 /// The app that a name, id or executable's path means. `all` is the catalog's list.
 pub fn resolve(query: &str, all: &[App], catalog: &dyn Catalog) -> Result<App> {
-    match by_path(query, all, catalog) {
-        Some(app) => Ok(app),
-        None => apps::find(query, &all.iter().collect::<Vec<_>>()).cloned(),
+    if let Some(app) = by_path(query, all, catalog) {
+        return Ok(app);
     }
+    let is_known = |app: &App| apps::find(query, &[app]).is_ok();
+    apps::find(query, &all.iter().collect::<Vec<_>>()).cloned().or_else(|error| {
+        let unlisted = catalog.locate(query.trim()).filter(|_| !all.iter().any(is_known));
+        unlisted.and_then(|path| by_path(&path, all, catalog)).ok_or(error)
+    })
 }
 
 /// The app that an id in the config means. Names do not count there, since any app can take any name.

@@ -1,4 +1,5 @@
 use std::collections::HashSet;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use deskhand_engine::apps::{App, Program};
@@ -7,6 +8,7 @@ use freedesktop_desktop_entry::{Iter, default_paths, get_languages_from_env};
 
 use super::{entry, identity, x11};
 
+const GUI_LIBRARIES: [&str; 6] = ["libX11.so", "libxcb.so", "libgtk-", "Gui.so", "libSDL", "libfltk"];
 const MAX_ICON_BYTES: u64 = 1 << 20;
 
 pub(super) struct DesktopEntries;
@@ -17,7 +19,7 @@ impl Catalog for DesktopEntries {
         let mut ids = HashSet::new();
         // The first entry with an id overrides the later ones, even to hide them.
         let entries = Iter::new(default_paths())
-            .entries(Some(&locales))
+            .entries(None::<&[&str]>)
             .filter(|entry| ids.insert(entry.id().to_owned()));
         let mut apps: Vec<App> = entries.filter_map(|it| entry::from_entry(&it, &locales)).collect();
         apps.retain(|app| !app.program.as_ref().is_some_and(identity::is_deskhand));
@@ -35,6 +37,15 @@ impl Catalog for DesktopEntries {
             .is_file()
             .then(|| identity::of_command(Path::new(path), &[], Path::new("/")))??;
         (!identity::is_deskhand(&program)).then(|| entry::from_program(program))
+    }
+
+    fn locate(&self, name: &str) -> Option<String> {
+        let path = which::which_global(name).ok().filter(|_| !name.contains('/'))?;
+        // The names of the libraries that a program needs stand near its start.
+        let mut start = Vec::new();
+        std::fs::File::open(&path).ok()?.take(1 << 20).read_to_end(&mut start).ok()?;
+        let start = String::from_utf8_lossy(&start);
+        GUI_LIBRARIES.iter().any(|library| start.contains(library)).then(|| path.display().to_string())
     }
 
     fn ancestry(&self, pid: u32) -> Vec<Program> {

@@ -73,6 +73,17 @@ pub(super) fn from_entry(entry: &DesktopEntry, locales: &[String]) -> Option<App
             .chain(aliases[1..].iter().flat_map(|it| reach_by_name(it)))
             .collect(),
         aliases,
+        loose_names: ["Name", "GenericName"]
+            .iter()
+            .filter_map(|&key| entry.groups.desktop_entry()?.0.get(key))
+            .flat_map(|(plain, translated)| translated.values().chain([plain]))
+            .cloned()
+            .collect(),
+        // Only an entry with arguments is one of several ways into its program.
+        window_class: entry
+            .startup_wm_class()
+            .filter(|_| command.len() > start + 1 && entry.flatpak().is_none())
+            .map(String::from),
         icon: entry.icon().map(String::from),
         launch: Some(launch),
         helpers: program.as_ref().map(helpers).unwrap_or_default(),
@@ -130,7 +141,8 @@ fn helpers(program: &Program) -> Vec<PathBuf> {
     if launcher.starts_with("/usr") {
         helpers.push(format!("/usr/libexec/{name}-server").into());
     }
-    if is_shell_script(launcher) {
+    if let Some(script) = shell_script(launcher) {
+        helpers.extend(executed_by(&script));
         let roots =
             ["/opt", "/usr/lib", "/usr/lib64", "/usr/share", "/usr/libexec", "/usr/local/lib"].map(Path::new);
         let folder = launcher.parent().unwrap_or(launcher);
@@ -146,12 +158,24 @@ fn helpers(program: &Program) -> Vec<PathBuf> {
     helpers.iter().filter_map(|helper| helper.canonicalize().ok().filter(|real| real == helper)).collect()
 }
 
-fn is_shell_script(path: &Path) -> bool {
-    let mut start = [0; 32];
-    let length = File::open(path).and_then(|mut file| file.read(&mut start)).unwrap_or(0);
-    let start = String::from_utf8_lossy(&start[..length]);
-    start.starts_with("#!")
-        && start.lines().next().is_some_and(|line| line.split(' ').any(|word| word.ends_with("sh")))
+fn shell_script(path: &Path) -> Option<String> {
+    let (mut file, mut magic, mut rest) = (File::open(path).ok()?, [0; 2], String::new());
+    file.read_exact(&mut magic).ok().filter(|()| magic == *b"#!")?;
+    file.take(1 << 16).read_to_string(&mut rest).ok()?;
+    rest.lines().next()?.split(' ').any(|word| word.ends_with("sh")).then_some(rest)
+}
+
+/// The program that a script replaces itself with, where its one `exec` spells that out.
+fn executed_by(script: &str) -> Option<PathBuf> {
+    let [line] = script.lines().filter_map(|line| line.trim().strip_prefix("exec ")).collect::<Vec<_>>()[..]
+    else {
+        return None;
+    };
+    let words = shlex::split(line)?;
+    let start = command_after_env(&words)?;
+    let program =
+        identity::of_command(&locate(&words[start])?, &words[start + 1..], Path::new("/nonexistent"))?;
+    Some(PathBuf::from(program.0)).filter(|path| path.is_file())
 }
 
 #[cfg(test)]

@@ -1,6 +1,8 @@
 //! What a process runs, from `/proc`, and what a command line would run. Both must come to the same name.
 
+use std::ffi::OsStr;
 use std::fs;
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use deskhand_engine::apps::Program;
@@ -51,6 +53,9 @@ pub(super) fn of_process(pid: u32) -> Option<Program> {
     let executable = fs::read_link(process.join("exe")).ok()?;
     // An app keeps running while its package is upgraded.
     let executable = Path::new(executable.to_str()?.trim_end_matches(" (deleted)"));
+    if let Some(image) = app_image(&process, executable) {
+        return of_file(&image);
+    }
     let Some(runtime) = runtime(executable) else { return of_file(executable) };
     let command = fs::read_to_string(process.join("cmdline")).ok()?;
     let words: Vec<&str> = command.split_terminator('\0').collect();
@@ -88,6 +93,27 @@ pub(super) fn parent(pid: u32) -> Option<u32> {
         .lines()
         .find_map(|line| line.strip_prefix("PPid:")?.trim().parse().ok());
     parent.filter(|&parent| parent != 0)
+}
+
+/// The desktop portal's back ends, which show dialogs for other apps.
+pub(super) fn is_portal(program: &Program) -> bool {
+    program.0.starts_with("/usr/") && program.short_name().starts_with("xdg-desktop-portal-")
+}
+
+/// An AppImage runs from a mount with a new name each time. Its children inherit the variables, so they count
+/// only for a program inside that mount.
+fn app_image(process: &Path, executable: &Path) -> Option<PathBuf> {
+    let mount = executable
+        .ancestors()
+        .find(|it| it.file_name().is_some_and(|name| name.as_bytes().starts_with(b".mount_")))?;
+    let environment = fs::read(process.join("environ")).ok()?;
+    let path = |name: &[u8]| {
+        environment
+            .split(|&byte| byte == 0)
+            .find_map(|it| it.strip_prefix(name))
+            .map(|it| Path::new(OsStr::from_bytes(it)))
+    };
+    (path(b"APPDIR=")? == mount).then(|| path(b"APPIMAGE=")?.canonicalize().ok())?
 }
 
 fn snap(name: &str) -> Program {

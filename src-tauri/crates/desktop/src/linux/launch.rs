@@ -3,7 +3,7 @@ use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver};
 
-use deskhand_engine::apps::Launch;
+use deskhand_engine::apps::{Launch, Program};
 use deskhand_engine::backend::Launched;
 use deskhand_engine::options::VARIABLE_PREFIX;
 use deskhand_engine::{Error, Result};
@@ -22,7 +22,11 @@ pub(super) fn spawn(command: &mut Command) -> io::Result<Child> {
 
 /// Starts a program with no standard streams. The receiver gets its exit status.
 pub fn start_detached(command: &mut Command) -> io::Result<Receiver<ExitStatus>> {
-    spawn(command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null())).map(reap)
+    spawn_silent(command).map(reap)
+}
+
+fn spawn_silent(command: &mut Command) -> io::Result<Child> {
+    spawn(command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()))
 }
 
 pub(super) fn reap(mut child: Child) -> Receiver<ExitStatus> {
@@ -37,19 +41,26 @@ pub(super) fn start_app(launch: &Launch) -> Result<Box<dyn Launched>> {
     if let Some(folder) = launch.folder.clone().or_else(std::env::home_dir).filter(|folder| folder.is_dir()) {
         command.current_dir(folder);
     }
-    let status = start_detached(&mut command).map_err(|error| {
+    let child = spawn_silent(&mut command).map_err(|error| {
         Error::failed(format!(
             "Cannot start {}: {error}. Ask the person to open it.",
             launch.executable.display()
         ))
     })?;
-    Ok(Box::new(Process(status)))
+    Ok(Box::new(Process { pid: child.id(), status: reap(child) }))
 }
 
-struct Process(Receiver<ExitStatus>);
+struct Process {
+    pid: u32,
+    status: Receiver<ExitStatus>,
+}
 
 impl Launched for Process {
+    fn program(&self) -> Option<Program> {
+        super::identity::of_process(self.pid)
+    }
+
     fn failure(&mut self) -> Option<String> {
-        self.0.try_recv().ok().filter(|status| !status.success()).map(|status| status.to_string())
+        self.status.try_recv().ok().filter(|status| !status.success()).map(|status| status.to_string())
     }
 }

@@ -1,6 +1,7 @@
 mod catalog;
 mod entry;
 mod identity;
+mod input_method;
 mod launch;
 mod signals;
 mod x11;

@@ -90,6 +90,12 @@ pub trait Keyboard {
     /// Whether `text` needs more spare keys than there are, which makes typing it slow.
     fn is_short_of_keys(&mut self, text: &str) -> Result<bool>;
 
+    /// Has keys reach the focused app as they are, until [`Self::resume_input_method`]. Returns whether an
+    /// input method was on.
+    fn suspend_input_method(&mut self) -> Result<bool>;
+
+    fn resume_input_method(&mut self) -> Result<()>;
+
     fn has_borrowed_keys(&self) -> bool;
 
     /// An app that has yet to read a borrowed key would then lose that character.

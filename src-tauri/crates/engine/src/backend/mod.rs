@@ -24,6 +24,9 @@ pub trait Catalog: Send + Sync {
     /// The app for an executable's path, for apps that have no other id.
     fn app_at(&self, path: &str) -> Option<App>;
 
+    /// The path of a program of this name that opens windows, for apps that no menu lists.
+    fn locate(&self, name: &str) -> Option<String>;
+
     /// The programs of a process and of all its ancestors.
     fn ancestry(&self, pid: u32) -> Vec<Program>;
 
@@ -70,4 +73,7 @@ pub trait Desktop: Screen + Windows + Pointer + Keyboard + Receipts + Clipboard 
 pub trait Launched {
     /// How the program ended, if it has ended in failure.
     fn failure(&mut self) -> Option<String>;
+
+    /// What the process runs by now. A launcher may have replaced itself.
+    fn program(&self) -> Option<Program>;
 }

@@ -67,6 +67,9 @@ pub trait Windows {
     /// Bottom to top.
     fn windows(&mut self) -> Result<Vec<Window>>;
 
+    /// What a window says that it is. Good for choosing among granted windows, and for nothing else.
+    fn claims_class(&mut self, window: WindowId, class: &str) -> Result<bool>;
+
     fn is_dialog(&mut self, window: WindowId) -> Result<bool>;
 
     /// Asks for the window to be shown, raised and focused.

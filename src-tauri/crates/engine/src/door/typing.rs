@@ -18,6 +18,8 @@ const UNREAD_BYTES: usize = 256;
 const PASTE_PATIENCE: Duration = Duration::from_secs(5);
 /// GTK's file chooser enables its Save button 150 ms after the last change, and drops a Return until then.
 const VALIDATION_TIME: Duration = Duration::from_millis(200);
+/// For each key. Nothing tells when an input method has passed one on.
+const INPUT_METHOD_DELAY: Duration = Duration::from_millis(2);
 /// These may submit a form or move the focus, so the app gets time to act on them.
 const BREAKS: [char; 2] = ['\n', '\t'];
 
@@ -25,14 +27,19 @@ struct Progress {
     sent_bytes: usize,
     read_bytes: usize,
     focus: Focus,
+    /// Keys go from the app to an input method and back, after the app has confirmed them.
+    via_input_method: bool,
 }
 
 impl Door<'_> {
     pub(crate) fn type_text(&mut self, text: &Typeable, may_paste: bool) -> Result<Delivery> {
         let text = text.as_str();
-        let mut progress = Progress { sent_bytes: 0, read_bytes: 0, focus: self.send(Self::check_focus)? };
+        let focus = self.send(Self::check_focus)?;
+        let via_input_method = self.rig.desktop.suspend_input_method()?;
+        let mut progress = Progress { sent_bytes: 0, read_bytes: 0, focus, via_input_method };
         let typed =
             text.split_inclusive(BREAKS).try_for_each(|line| self.type_line(line, may_paste, &mut progress));
+        let typed = typed.and_then(|()| if via_input_method { self.catch_up(&mut progress) } else { Ok(()) });
         let keys_returned = match typed {
             // Waiting a second time for an app that does not read would only double the time.
             Err(_) if self.rig.desktop.receipt() == Ok(Receipt::Waiting) && self.pass.check().is_ok() => {
@@ -40,7 +47,7 @@ impl Door<'_> {
             }
             _ => self.return_keys(progress.focus.window),
         };
-        let loan_ended = self.rig.desktop.end_loan();
+        let loan_ended = self.rig.desktop.end_loan().and(self.rig.desktop.resume_input_method());
         typed.and(keys_returned).and(loan_ended).map_err(|error| {
             let sent = text[..progress.sent_bytes].chars().count();
             error.and(format!("Typed the first {sent} of {}.", count(text.chars().count(), "character")))
@@ -81,8 +88,7 @@ impl Door<'_> {
     fn type_keys(&mut self, mut rest: &str, progress: &mut Progress) -> Result<()> {
         while !rest.is_empty() {
             if progress.sent_bytes - progress.read_bytes >= UNREAD_BYTES {
-                self.await_reading(progress.focus.window)?;
-                progress.read_bytes = progress.sent_bytes;
+                self.catch_up(progress)?;
             }
             let burst = &rest[..rest.char_indices().nth(BURST_CHARS).map_or(rest.len(), |(index, _)| index)];
             let even_if_bound = self.pass.grants.has(Permission::SystemKeys);
@@ -105,10 +111,19 @@ impl Door<'_> {
         Ok(())
     }
 
+    fn catch_up(&mut self, progress: &mut Progress) -> Result<()> {
+        self.await_reading(progress.focus.window)?;
+        let unread = progress.sent_bytes - std::mem::replace(&mut progress.read_bytes, progress.sent_bytes);
+        if progress.via_input_method {
+            self.until(INPUT_METHOD_DELAY * (unread as u32 + 20), |_| Ok(false))?;
+            self.await_reading(progress.focus.window)?;
+        }
+        Ok(())
+    }
+
     /// After Return or Tab, the text may go on in another window of the same app.
     fn follow_break(&mut self, progress: &mut Progress) -> Result<()> {
-        self.await_reading(progress.focus.window)?;
-        progress.read_bytes = progress.sent_bytes;
+        self.catch_up(progress)?;
         let now = self.send(Self::check_focus)?;
         if now.grant == progress.focus.grant {
             progress.focus = now;

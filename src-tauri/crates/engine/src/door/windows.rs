@@ -4,6 +4,7 @@ use super::Door;
 use crate::apps::App;
 use crate::backend::{Desktop, Kind, Owner, Window, WindowId};
 use crate::geometry::Rect;
+use crate::text::quoted;
 use crate::{Error, Result};
 
 /// Large apps take long on their first start. Clients give up at about 60 s.
@@ -26,18 +27,20 @@ impl Door<'_> {
             let among = error.message.replacen("No app is", "No granted app is", 1);
             Error::not_granted(among).and("To use another app, call request_access.")
         })?;
-        let started = top_window(&mut *self.rig.desktop, app)?.is_none();
+        let before = own_windows(&mut *self.rig.desktop, app)?;
+        let started = choose(&mut *self.rig.desktop, app, &before)?.is_none();
         if started {
-            self.start(app)?;
+            self.start(app, &before)?;
         }
         // A starting app may replace its first window, and a window manager may ignore an early request.
         let start = Instant::now();
         while start.elapsed() < if started { LAUNCH_PATIENCE / 4 } else { FOCUS_PATIENCE } {
-            self.send(|door| match top_window(&mut *door.rig.desktop, app)? {
-                Some(window) => door.rig.desktop.activate(window),
-                None => Ok(()),
-            })?;
-            if self.until(FOCUS_PATIENCE / 8, |desktop| has_focus(desktop, app))? {
+            let window = choose(&mut *self.rig.desktop, app, &before)?;
+            if let Some(window) = window {
+                self.focus(window)?;
+            }
+            // The focus may rightly go to a dialog of that window.
+            if self.until(FOCUS_PATIENCE / 8, |desktop| Ok(window.is_some() && has_focus(desktop, app)?))? {
                 let window = self.rig.desktop.key_target()?.window;
                 self.receipt(window, FOCUS_PATIENCE)?;
                 return Ok((app, started));
@@ -49,7 +52,7 @@ impl Door<'_> {
         )))
     }
 
-    fn start(&mut self, app: &App) -> Result<()> {
+    fn start(&mut self, app: &App, before: &[WindowId]) -> Result<()> {
         let failed =
             |what: String| Error::failed(format!("{} {what}. Ask the person to open it.", app.label()));
         let launch = app.launch.as_ref().ok_or_else(|| failed("is not open, and has no launcher".into()))?;
@@ -57,11 +60,26 @@ impl Door<'_> {
         let clearance = self.rig.locks.clear_input()?;
         let mut process = self.rig.desktop.launch(launch)?;
         drop(clearance);
-        let opened =
-            self.until(LAUNCH_PATIENCE, |desktop| match (top_window(desktop, app)?, process.failure()) {
-                (None, Some(how)) => Err(failed(format!("ended before it opened a window ({how})"))),
-                (window, _) => Ok(window.is_some()),
-            })?;
+        let opened = self.until(LAUNCH_PATIENCE, |desktop| {
+            if choose(desktop, app, before)?.is_some() {
+                return Ok(true);
+            }
+            if let Some(how) = process.failure() {
+                return Err(failed(format!("ended before it opened a window ({how})")));
+            }
+            match process.program().filter(|program| !app.runs(program)) {
+                Some(other)
+                    if desktop.windows()?.iter().any(|it| it.owner == Owner::Program(other.clone())) =>
+                {
+                    Err(Error::not_granted(format!(
+                        "{} has started another program. Call request_access for {}.",
+                        app.label(),
+                        quoted(&other.short_name())
+                    )))
+                }
+                _ => Ok(false),
+            }
+        })?;
         opened
             .then_some(())
             .ok_or_else(|| failed("was started, but no window of its own has appeared".into()))
@@ -100,10 +118,24 @@ fn belongs(owner: &Owner, app: &App) -> bool {
     matches!(owner, Owner::Program(program) if app.runs(program))
 }
 
-fn top_window(desktop: &mut dyn Desktop, app: &App) -> Result<Option<WindowId>> {
-    let windows = desktop.windows()?;
-    let own = windows.iter().filter(|window| window.kind == Kind::Normal && belongs(&window.owner, app));
-    Ok(own.max_by_key(|window| window.visible).map(|window| window.id))
+/// Those that show come first, the uppermost before the others.
+fn own_windows(desktop: &mut dyn Desktop, app: &App) -> Result<Vec<WindowId>> {
+    let mut windows = desktop.windows()?;
+    windows.retain(|window| window.kind == Kind::Normal && belongs(&window.owner, app));
+    windows.sort_by_key(|window| window.visible);
+    Ok(windows.iter().rev().map(|window| window.id).collect())
+}
+
+/// The window to bring forward. An open Writer is not an open Calc, though they are one program, so there it
+/// must be of the app's class or newer than `before`.
+fn choose(desktop: &mut dyn Desktop, app: &App, before: &[WindowId]) -> Result<Option<WindowId>> {
+    for window in own_windows(desktop, app)? {
+        let fits = app.window_class.as_ref().map_or(Ok(true), |class| desktop.claims_class(window, class))?;
+        if fits || !before.contains(&window) {
+            return Ok(Some(window));
+        }
+    }
+    Ok(None)
 }
 
 fn has_focus(desktop: &mut dyn Desktop, app: &App) -> Result<bool> {

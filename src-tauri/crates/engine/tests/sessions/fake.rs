@@ -63,6 +63,9 @@ impl Catalog for Fake {
     fn app_at(&self, _: &str) -> Option<App> {
         None
     }
+    fn locate(&self, _: &str) -> Option<String> {
+        None
+    }
     fn ancestry(&self, _: u32) -> Vec<Program> {
         Vec::new()
     }
@@ -138,6 +141,9 @@ impl Windows for Fake {
         };
         Ok((0..APPS.len()).map(window).collect())
     }
+    fn claims_class(&mut self, _: WindowId, _: &str) -> Result<bool> {
+        Ok(false)
+    }
     fn is_dialog(&mut self, _: WindowId) -> Result<bool> {
         Ok(false)
     }
@@ -208,6 +214,12 @@ impl Keyboard for Fake {
     }
     fn is_short_of_keys(&mut self, _: &str) -> Result<bool> {
         Ok(false)
+    }
+    fn suspend_input_method(&mut self) -> Result<bool> {
+        Ok(false)
+    }
+    fn resume_input_method(&mut self) -> Result<()> {
+        Ok(())
     }
     fn has_borrowed_keys(&self) -> bool {
         false

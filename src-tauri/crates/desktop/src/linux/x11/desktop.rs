@@ -27,6 +27,8 @@ use super::requirements::{self, Devices};
 use super::windows::{self, Surface, x_window};
 use super::{bindings, journal, pointer, targets};
 
+use crate::linux::input_method::InputMethods;
+
 pub(super) struct X11 {
     link: Link,
     devices: Devices,
@@ -36,6 +38,7 @@ pub(super) struct X11 {
     sentinel: Sentinel,
     listeners: Listeners,
     hidden: Hidden,
+    input_methods: InputMethods,
     /// From the last listing.
     surfaces: HashMap<WindowId, Surface>,
     buttons_down: Vec<Button>,
@@ -75,7 +78,7 @@ impl X11 {
         let (recorder, keyboard, clipboard) =
             (Recorder::start(&link, devices)?, Keyboard::new(devices), Clipboard::new(cli, devices));
         let sentinel = Sentinel::start(devices)?;
-        let (listeners, hidden, surfaces, buttons_down, is_holder) = Default::default();
+        let (listeners, hidden, input_methods, surfaces, buttons_down, is_holder) = Default::default();
         Ok(Self {
             link,
             devices,
@@ -85,6 +88,7 @@ impl X11 {
             sentinel,
             listeners,
             hidden,
+            input_methods,
             surfaces,
             buttons_down,
             is_holder,
@@ -177,6 +181,10 @@ impl backend::Windows for X11 {
         Ok(listed.into_iter().map(|it| it.window).collect())
     }
 
+    fn claims_class(&mut self, window: WindowId, class: &str) -> Result<bool> {
+        Ok(windows::claims_class(&self.link, x_window(window), class)?)
+    }
+
     fn is_dialog(&mut self, window: WindowId) -> Result<bool> {
         Ok(windows::is_dialog(&self.link, x_window(window))?)
     }
@@ -258,6 +266,18 @@ impl backend::Keyboard for X11 {
 
     fn is_short_of_keys(&mut self, text: &str) -> Result<bool> {
         Ok(self.keyboard.is_short_of_keys(&self.link, text)?)
+    }
+
+    fn suspend_input_method(&mut self) -> Result<bool> {
+        self.input_methods
+            .suspend()
+            .map_err(|error| Error::failed(format!("The input method cannot be switched off: {error}.")))
+    }
+
+    fn resume_input_method(&mut self) -> Result<()> {
+        self.input_methods
+            .resume()
+            .map_err(|error| Error::failed(format!("The input method is left switched off: {error}.")))
     }
 
     fn has_borrowed_keys(&self) -> bool {

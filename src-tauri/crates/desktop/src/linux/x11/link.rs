@@ -25,6 +25,7 @@ x11rb::atom_manager! {
         UTF8_STRING,
         WM_CHANGE_STATE,
         WM_PROTOCOLS,
+        WM_WINDOW_ROLE,
         _DESKHAND_BORROWED,
         _DESKHAND_HIDDEN,
         _DESKHAND_HOLDING,

@@ -76,7 +76,7 @@ fn target(link: &Link, recorder: &mut Recorder, device: Device, path: &[Window])
     let owners = Owners::read(link)?;
     let captor = match recorder.grabber(link, device)? {
         None => None,
-        Some(Grabber::Client(client)) => Some(owners.of(client)),
+        Some(Grabber::Client(client)) => Some(owners.acting_as(link, client)?),
         Some(Grabber::Passive) => Some(Owner::Unknown),
         Some(Grabber::Earlier) => Some(owner_of_open_menu(link)?),
     };
@@ -95,7 +95,7 @@ fn target(link: &Link, recorder: &mut Recorder, device: Device, path: &[Window])
         }
     };
     Ok(Target {
-        owner: owners.of(link.client_of(owning)),
+        owner: owners.of_window(link, window, owning)?,
         window: Some(WindowId(window.into())),
         part,
         captor,

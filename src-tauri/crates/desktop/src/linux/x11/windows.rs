@@ -7,7 +7,7 @@ use deskhand_engine::geometry::{Rect, Region};
 use deskhand_engine::text::one_line;
 use x11rb::protocol::randr::ConnectionExt as _;
 use x11rb::protocol::shape::{ConnectionExt as _, GetRectanglesReply, SK};
-use x11rb::protocol::xproto::{ConnectionExt, MapState, Window, WindowClass};
+use x11rb::protocol::xproto::{AtomEnum, ConnectionExt, MapState, Window, WindowClass};
 
 use super::link::{Link, X, ask_each, if_present, numbers, rect};
 use super::owners::Owners;
@@ -170,7 +170,7 @@ fn describe(link: &Link, owners: &Owners, candidates: &[Candidate]) -> X<Vec<Lis
         ];
         let window = backend::Window {
             id: WindowId(it.client.into()),
-            owner: owners.of(link.client_of(it.client)),
+            owner: owners.of_window(link, it.client, it.client)?,
             kind,
             visible: attributes.map_state == MapState::VIEWABLE,
             bounds,
@@ -188,6 +188,13 @@ fn describe(link: &Link, owners: &Owners, candidates: &[Candidate]) -> X<Vec<Lis
         });
     }
     Ok(listed)
+}
+
+pub(super) fn claims_class(link: &Link, client: Window, class: &str) -> X<bool> {
+    let claimed = if_present(link.ask_property(client, AtomEnum::WM_CLASS.into())?)?
+        .map(|it| it.value)
+        .unwrap_or_default();
+    Ok(claimed.split(|&byte| byte == 0).any(|name| name.eq_ignore_ascii_case(class.as_bytes())))
 }
 
 pub(super) fn is_dialog(link: &Link, client: Window) -> X<bool> {
@@ -214,8 +221,8 @@ pub(super) fn embedded(link: &Link, client: Window) -> X<Vec<(Rect, backend::Own
             let (size, origin) = (size?, origin?);
             let area =
                 Rect::new(origin.dst_x.into(), origin.dst_y.into(), size.width.into(), size.height.into());
-            Some((area, owners.of(link.client_of(guest))))
+            Some(owners.of_window(link, guest, guest).map(|owner| (area, owner)))
         },
     );
-    Ok(shown.collect())
+    shown.collect()
 }

@@ -90,13 +90,15 @@ pub(super) fn may_read(
 ) -> X<bool> {
     let Some(protection) = protection.filter(|it| it.from_reading) else { return Ok(true) };
     let owners = Owners::read(link)?;
-    let app = owners.of(link.client_of(requestor));
+    let app = owners.acting_as(link, link.client_of(requestor))?;
     if !(protection.is_granted)(&app) {
         return Ok(true);
     }
     // The person's press must have been in that app: a slow one could otherwise finish the agent's paste
     // while they work elsewhere.
-    let is_in_app = |path: Vec<Window>| path.last().is_some_and(|&it| owners.of(link.client_of(it)) == app);
+    let is_in_app = |path: Vec<Window>| {
+        path.last().is_some_and(|&it| owners.acting_as(link, link.client_of(it)).is_ok_and(|it| it == app))
+    };
     Ok(match last_press {
         Press::Agent => false,
         Press::Key => is_in_app(targets::key_path(link)?),

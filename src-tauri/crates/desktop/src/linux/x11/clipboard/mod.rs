@@ -174,7 +174,7 @@ fn exposed(link: &Link, server: &Server, protection: &Protection) -> X<Vec<(Atom
     {
         let owner = owner_of(link, selection)?;
         if ![NONE, server.window()].contains(&owner)
-            && !(protection.is_granted)(&Owners::read(link)?.of(link.client_of(owner)))
+            && !(protection.is_granted)(&Owners::of_resource(link, owner)?)
         {
             exposed.push((selection, owner));
         }

@@ -184,7 +184,7 @@ impl Server {
                 .cloned()
                 .unwrap_or_default());
         }
-        let app = Owners::read(link)?.of(link.client_of(owner));
+        let app = Owners::of_resource(link, owner)?;
         let is_granted = self.guard().protection.as_ref().is_some_and(|it| (it.is_granted)(&app));
         let content = Fetcher::new(Some(selection), cancel)?.all()?.into();
         Ok(Offer { content, audience: if is_granted { Audience::All } else { Audience::Private } })
@@ -257,8 +257,8 @@ impl Inner {
                 }
             }
             Event::XfixesSelectionNotify(change) if change.owner != link.window => {
-                let owner = (change.owner != NONE).then(|| Owners::read(link)).transpose()?;
-                let owner = owner.map(|owners| owners.of(link.client_of(change.owner)));
+                let owner =
+                    (change.owner != NONE).then(|| Owners::of_resource(link, change.owner)).transpose()?;
                 self.shared.lock().guard.on_new_owner(change.subtype, owner.as_ref());
             }
             Event::ClientMessage(message) => {
@@ -288,9 +288,7 @@ impl Inner {
         let allowed = match &offer.audience {
             Audience::All => true,
             Audience::Private => may_read(link, protection.as_ref(), last_press, requestor)?,
-            Audience::Only(reader) => {
-                Owners::read(link)?.of(link.client_of(requestor)) == Owner::Program(reader.clone())
-            }
+            Audience::Only(reader) => Owners::of_resource(link, requestor)? == Owner::Program(reader.clone()),
         };
         let is_private = offer.audience == Audience::Private;
         let format = offer.content.iter().find(|format| format.target == target);
