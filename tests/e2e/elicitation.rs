@@ -51,7 +51,7 @@ fn declining_denies_and_the_app_cannot_be_asked_for_again_at_once() {
     let id = client.ask_for(&["Mousepad"]);
     answer(&mut client, json!({"action": "decline"}));
     client.finish(id).refused("not_granted");
-    let id = client.ask_for(&["mousepad.desktop"]);
+    let id = client.ask_for(&["org.xfce.mousepad-settings"]);
     assert!(client.finish(id).refused("not_granted").contains("for a minute"));
 }
 

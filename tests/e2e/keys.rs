@@ -105,3 +105,16 @@ fn the_debug_log_names_calls_and_holds_no_text() {
         "{log}"
     );
 }
+
+#[test]
+fn a_path_typed_straight_into_a_file_chooser_opens_that_file() {
+    let desktop = Desktop::new();
+    let (_mousepad, _) = desktop.mousepad("note.txt");
+    let other = desktop.write("folder/Übersicht.txt", "text");
+    let mut client = desktop.headless(&["Mousepad"]);
+    client.key("ctrl+o");
+    desktop.await_focus(desktop.await_window("Open File"));
+    client.screenshot();
+    client.type_text(&format!("{}\n", other.display()));
+    desktop.await_window("Übersicht.txt");
+}

@@ -17,14 +17,22 @@ fn assert_saves(client: &mut Client, file: &std::path::Path, expected: &str) {
     await_file(file, expected);
 }
 
+fn type_and_copy(desktop: &Desktop, client: &mut Client, text: &str) {
+    client.type_text(text);
+    client.key("ctrl+a");
+    client.key("ctrl+c");
+    wait_until("the copy", || desktop.paste("clipboard", TEXT) == text.as_bytes());
+}
+
 #[test]
 fn the_agent_cannot_paste_what_the_person_copied_or_selected_elsewhere() {
     let desktop = Desktop::new();
     let (_mousepad, file) = desktop.mousepad("note.txt");
     let _owners = [desktop.copy("clipboard", TEXT, b"copied"), desktop.copy("primary", TEXT, b"selected")];
     let mut client = desktop.headless(&["Mousepad"]);
-    let text = client.ok("key", json!({"text": "ctrl+v"})).text;
-    assert!(text.contains("needs clipboard_read"), "{text}");
+    wait_until("word of the refusal", || {
+        client.ok("key", json!({"text": "ctrl+v"})).text.contains("needs clipboard_read")
+    });
     client.key("shift+Insert");
     client.ok("middle_click", json!({"coordinate": middle_of(&desktop, "note.txt")}));
     // Edit > Paste.
@@ -79,10 +87,7 @@ fn the_agent_copies_between_granted_apps_and_the_person_has_their_clipboard_back
     let image: Vec<u8> = (0..3_000_000u32).map(|index| (index % 251) as u8).collect();
     let _owner = desktop.copy("clipboard", "image/png", &image);
     let mut client = desktop.headless(&["Mousepad", "XTerm"]);
-    client.type_text("mine");
-    client.key("ctrl+a");
-    client.key("ctrl+c");
-    assert_eq!(desktop.paste("clipboard", TEXT), b"mine");
+    type_and_copy(&desktop, &mut client, "mine");
     client.ok("open_application", json!({"app": "XTerm"}));
     client.key("shift+Insert");
     await_file(&typed, "mine");
@@ -103,9 +108,7 @@ fn what_the_person_copies_last_is_what_they_have_afterwards() {
     let (_mousepad, _) = desktop.mousepad("note.txt");
     let _first = desktop.copy("clipboard", TEXT, b"first");
     let mut client = desktop.headless(&["Mousepad"]);
-    client.type_text("mine");
-    client.key("ctrl+a");
-    client.key("ctrl+c");
+    type_and_copy(&desktop, &mut client, "mine");
     let _second = desktop.copy("clipboard", TEXT, b"second");
     client.disconnect();
     assert_eq!(desktop.paste("clipboard", TEXT), b"second");
@@ -118,9 +121,7 @@ fn with_clipboard_write_the_agents_copy_stays() {
     let (_mousepad, _) = desktop.mousepad("note.txt");
     let _owner = desktop.copy("clipboard", TEXT, b"first");
     let mut client = desktop.headless(&["Mousepad"]);
-    client.type_text("mine");
-    client.key("ctrl+a");
-    client.key("ctrl+c");
+    type_and_copy(&desktop, &mut client, "mine");
     client.disconnect();
     assert_eq!(desktop.paste("clipboard", TEXT), b"mine");
 }
@@ -138,7 +139,7 @@ fn no_input_is_sent_while_the_clipboards_owner_is_frozen() {
 }
 
 fn begin_paste_typing(client: &mut Client, green: &mut Probe) -> u64 {
-    let typing = client.begin("type", json!({"text": han(100)}));
+    let typing = client.begin("type", json!({"text": han(200)}));
     green.await_event("key_up");
     typing
 }
@@ -157,7 +158,7 @@ fn paste_typing_waits_for_a_late_reader_shows_nobody_else_and_restores_every_for
         std::thread::sleep(std::time::Duration::from_millis(500));
         green.command("paste");
         client.finish(typing).ok();
-        assert_eq!(green.received().pop().unwrap()["text"], han(100));
+        assert_eq!(green.received().pop().unwrap()["text"], han(200));
         client.disconnect();
         for format in ["text/html", "image/png", "text/uri-list"] {
             assert!(desktop.paste("clipboard", format) == format.repeat(100_000).as_bytes(), "{format}");
@@ -166,14 +167,47 @@ fn paste_typing_waits_for_a_late_reader_shows_nobody_else_and_restores_every_for
 }
 
 #[test]
-fn a_copy_that_the_person_makes_during_paste_typing_wins() {
+fn a_copy_that_the_person_makes_during_paste_typing_wins_and_keys_take_over() {
     let desktop = Desktop::new();
     let (mut green, _red) = desktop.green_and_red();
     let _first = desktop.copy("clipboard", TEXT, b"first");
     let mut client = desktop.headless(&[&green.id]);
     let typing = begin_paste_typing(&mut client, &mut green);
     let _second = desktop.copy("clipboard", TEXT, b"second");
-    assert!(client.finish(typing).refused("failed").contains("Typed the first 0 of 100"));
+    // The probe never takes the paste, so the text comes as keys.
+    client.finish(typing).ok();
+    assert_eq!(green.keys().iter().filter(|key| key.starts_with("U4E")).count(), 200);
     client.disconnect();
     assert_eq!(desktop.paste("clipboard", TEXT), b"second");
+}
+
+#[test]
+fn the_person_has_their_clipboard_back_after_paste_typing_a_copy_and_the_apps_end() {
+    let desktop = Desktop::new();
+    let (mousepad, _) = desktop.mousepad("note.txt");
+    let _owner = desktop.copy("clipboard", TEXT, b"theirs");
+    desktop.set_config(json!({"preauthorizedPermissions": ["clipboard_read"]}));
+    let mut client = desktop.headless(&["Mousepad"]);
+    type_and_copy(&desktop, &mut client, &han(200));
+    drop(mousepad);
+    client.disconnect();
+    assert_eq!(desktop.paste("clipboard", TEXT), b"theirs");
+}
+
+#[test]
+fn a_late_read_gets_nothing_whatever_the_agent_does_meanwhile() {
+    let desktop = Desktop::new();
+    let (mut green, _red) = desktop.green_and_red();
+    let _owner = desktop.copy("clipboard", TEXT, b"theirs");
+    let mut client = desktop.headless(&[&green.id]);
+    client.key("ctrl+v");
+    client.ok("scroll", json!({"coordinate": [200, 200], "scroll_direction": "down", "scroll_amount": 1}));
+    green.command("paste");
+    green.await_event("pasted");
+    assert_eq!(green.received().pop().unwrap()["text"], Value::Null);
+
+    let held = client.begin("hold_key", json!({"text": "ctrl+v", "duration": 300}));
+    wait_until("the key to go down", || desktop.is_pressed());
+    let _later = desktop.copy("clipboard", TEXT, b"later");
+    client.finish(held).refused("busy");
 }

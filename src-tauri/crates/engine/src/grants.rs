@@ -29,6 +29,22 @@ impl Grants {
         self.apps.iter().filter(|grant| grant.app.runs(program)).max_by_key(|grant| grant.access)
     }
 
+    /// Where several granted apps are one program, the words that their names share: "LibreOffice".
+    pub(crate) fn name_for(&self, owner: &Owner) -> Option<String> {
+        let Owner::Program(program) = owner else { return None };
+        let names =
+            self.apps.iter().filter(|grant| grant.app.runs(program)).map(|grant| grant.app.name.clone());
+        names.reduce(|first, other| {
+            let shared: Vec<&str> = first
+                .split(' ')
+                .zip(other.split(' '))
+                .take_while(|(a, b)| a == b)
+                .map(|(word, _)| word)
+                .collect();
+            if shared.is_empty() { first.clone() } else { shared.join(" ") }
+        })
+    }
+
     pub(crate) fn for_app(&self, app: &App) -> Option<&Grant> {
         self.apps.iter().find(|grant| grant.app.id == app.id)
     }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::{ErrorKind, Write};
 
-use crate::paths::{Paths, file_error, open_private};
+use crate::paths::{Paths, create_private_folder, file_error, open_private};
 use crate::text::one_line;
 use crate::{Code, Error, Result};
 
@@ -11,12 +11,14 @@ pub const HOW_TO_RESUME: &str = "To resume, choose Resume in Deskhand's Settings
 
 /// The first reason stays, since it may be one that the person has yet to read.
 pub fn set(paths: &Paths, reason: &str) -> Result<()> {
-    let mut file = open_private(&paths.stop())?;
-    if file.metadata().is_ok_and(|file| file.len() == 0) {
-        // On a full disk the empty file is stop enough.
-        let _ = file.write_all(reason.as_bytes());
-    }
-    Ok(())
+    let write_whole = || -> std::io::Result<()> {
+        create_private_folder(&paths.state())?;
+        let mut file = tempfile::NamedTempFile::new_in(paths.state())?;
+        file.write_all(reason.as_bytes())?;
+        Ok(file.persist_noclobber(paths.stop()).map(drop)?)
+    };
+    // On a full disk an empty file is stop enough.
+    write_whole().or_else(|_| open_private(&paths.stop()).map(drop))
 }
 
 pub fn clear(paths: &Paths) -> Result<()> {

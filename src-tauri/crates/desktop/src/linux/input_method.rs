@@ -49,16 +49,20 @@ enum Suspended {
 }
 
 impl InputMethods {
-    /// Returns whether one was on. One that cannot be reached cannot be reached by apps either.
+    /// Returns whether keys must be sent slowly: Fcitx gets them even while it is off, and IBus must have passed
+    /// them all on before it is switched back. One that we cannot reach, apps cannot reach either.
     pub(super) fn suspend(&mut self) -> zbus::Result<bool> {
         if let Some((bus, engine)) = active_ibus_engine() {
             IBUS.call(&bus, "SetGlobalEngine", &IBUS_PLAIN_ENGINE)?;
             self.suspended = Some(Suspended::IBus(bus, engine));
-        } else if let Some(bus) = self.active_fcitx() {
+            return Ok(true);
+        }
+        let Some(bus) = self.running_fcitx() else { return Ok(false) };
+        if FCITX.call(&bus, "State", &())?.body().deserialize::<i32>()? == FCITX_ACTIVE {
             FCITX.call(&bus, "Deactivate", &())?;
             self.suspended = Some(Suspended::Fcitx(bus));
         }
-        Ok(self.suspended.is_some())
+        Ok(true)
     }
 
     pub(super) fn resume(&mut self) -> zbus::Result<()> {
@@ -69,7 +73,7 @@ impl InputMethods {
         }
     }
 
-    fn active_fcitx(&mut self) -> Option<Connection> {
+    fn running_fcitx(&mut self) -> Option<Connection> {
         let bus = self
             .session_bus
             .get_or_insert_with(|| Builder::session().ok()?.method_timeout(PATIENCE).build().ok())
@@ -80,15 +84,7 @@ impl InputMethods {
             path: "/org/freedesktop/DBus",
             interface: "org.freedesktop.DBus",
         };
-        daemon
-            .call(&bus, "NameHasOwner", &FCITX.name)
-            .ok()?
-            .body()
-            .deserialize::<bool>()
-            .ok()
-            .filter(|&runs| runs)?;
-        (FCITX.call(&bus, "State", &()).ok()?.body().deserialize::<i32>().ok()? == FCITX_ACTIVE)
-            .then_some(bus)
+        daemon.call(&bus, "NameHasOwner", &FCITX.name).ok()?.body().deserialize::<bool>().ok()?.then_some(bus)
     }
 }
 

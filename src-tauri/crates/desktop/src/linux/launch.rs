@@ -2,6 +2,7 @@ use std::io;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
 
 use deskhand_engine::apps::{Launch, Program};
 use deskhand_engine::backend::Launched;
@@ -48,6 +49,13 @@ pub(super) fn start_app(launch: &Launch) -> Result<Box<dyn Launched>> {
         ))
     })?;
     Ok(Box::new(Process { pid: child.id(), status: reap(child) }))
+}
+
+/// How long a process's main thread has run or waited for a core. `None` while it waits for the disk.
+pub(super) fn working_time(pid: u32) -> Option<Duration> {
+    let read = |name| std::fs::read_to_string(format!("/proc/{pid}/{name}")).unwrap_or_default();
+    let nanoseconds = read("schedstat").split(' ').take(2).filter_map(|it| it.parse::<u64>().ok()).sum();
+    (!read("status").contains("State:\tD")).then(|| Duration::from_nanos(nanoseconds))
 }
 
 struct Process {

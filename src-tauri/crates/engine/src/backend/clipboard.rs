@@ -38,12 +38,13 @@ pub trait Clipboard {
     /// [`Self::end_loan`]. False, with nothing changed, if the content could not be set aside whole.
     fn lend(&mut self, text: &str, reader: &Program, cancel: Cancel<'_>) -> Result<bool>;
 
-    fn loan_was_read(&mut self) -> bool;
+    /// How often a reader has fetched the text of a loan. It never goes down.
+    fn loan_reads(&mut self) -> u64;
 
     /// Puts back what was set aside, unless someone has copied something since.
     fn end_loan(&mut self) -> Result<()>;
 
-    /// Asked on a frozen desktop, just before input that could copy or paste. If false, [`Self::protect`] must
+    /// Asked just before input that could copy or paste. If false, [`Self::protect`] must
     /// run first. If true, input counts as the agent's until [`Self::end_action`].
     fn is_protected(&mut self, protection: &Protection) -> Result<bool>;
 

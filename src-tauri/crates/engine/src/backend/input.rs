@@ -87,11 +87,11 @@ pub trait Keyboard {
     /// that the layout lacks.
     fn type_some(&mut self, text: &str, even_if_bound: bool) -> Result<Typed>;
 
-    /// Whether `text` needs more spare keys than there are, which makes typing it slow.
+    /// Whether `text` needs several times the spare keys that there are, which makes typing it slow.
     fn is_short_of_keys(&mut self, text: &str) -> Result<bool>;
 
-    /// Has keys reach the focused app as they are, until [`Self::resume_input_method`]. Returns whether an
-    /// input method was on.
+    /// Has keys reach the focused app as they are, until [`Self::resume_input_method`]. Returns whether keys
+    /// still take a detour through an input method.
     fn suspend_input_method(&mut self) -> Result<bool>;
 
     fn resume_input_method(&mut self) -> Result<()>;

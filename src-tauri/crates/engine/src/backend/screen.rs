@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use crate::Result;
 use crate::apps::Program;
 use crate::geometry::{Rect, Region};
@@ -69,6 +71,9 @@ pub trait Windows {
 
     /// What a window says that it is. Good for choosing among granted windows, and for nothing else.
     fn claims_class(&mut self, window: WindowId, class: &str) -> Result<bool>;
+
+    /// How long the thread behind a window has been running or ready to run, in all. `None` if it waits for the disk.
+    fn working_time(&mut self, window: WindowId) -> Result<Option<Duration>>;
 
     fn is_dialog(&mut self, window: WindowId) -> Result<bool>;
 

@@ -41,7 +41,7 @@ impl Door<'_> {
         })
     }
 
-    fn protection(&self) -> Protection {
+    pub(super) fn protection(&self) -> Protection {
         let grants = self.pass.grants.clone();
         Protection {
             from_reading: !grants.has(Permission::ClipboardRead),

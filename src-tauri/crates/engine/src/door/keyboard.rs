@@ -46,22 +46,35 @@ impl Door<'_> {
         self.let_dialog_validate()?;
         let pressed = self.send(|door| door.press(chord));
         let start = Instant::now();
-        let (locks, pass) = (self.rig.locks.clone(), self.pass);
         let held = pressed.and_then(|focus| {
-            let moved = self.until(duration, |desktop| {
-                locks.clear_input()?;
-                if duration > TAP && !is_quiet(desktop.idle_time()) {
-                    return pass.check().and(Err(person_is_busy().and("The key was let go early.")));
-                }
-                Ok(receiver(&desktop.key_target()?) != &focus.owner)
-            })?;
+            let moved = self
+                .keep_down(&focus, duration)
+                .map_err(|error| error.and("The key was pressed, and let go early."))?;
             Ok((focus, moved.then(|| start.elapsed())))
         });
         self.rig.desktop.release()?;
         let window = held.as_ref().ok().and_then(|(focus, _)| focus.window);
         self.return_keys(window)?;
         let (focus, cut_short) = held?;
-        Ok((self.delivered(focus.grant.app.name.clone(), window)?, cut_short))
+        Ok((self.delivered(&focus.owner, window)?, cut_short))
+    }
+
+    /// Returns whether the focus moved before the time was up.
+    fn keep_down(&mut self, focus: &Focus, duration: Duration) -> Result<bool> {
+        let (locks, pass, protection) = (self.rig.locks.clone(), self.pass, self.protection());
+        self.until(duration, |desktop| {
+            // A key that is held repeats, and each repeat is input like the first.
+            if duration > TAP {
+                locks.clear_input()?;
+                if !is_quiet(desktop.idle_time()) {
+                    return pass.check().and(Err(person_is_busy()));
+                }
+                if !desktop.is_protected(&protection)? {
+                    return Err(Error::busy("Another app has taken the clipboard."));
+                }
+            }
+            Ok(receiver(&desktop.key_target()?) != &focus.owner)
+        })
     }
 
     /// A click on a title bar can open the window manager's menu, which blocks all else. Escape closes it.
@@ -75,6 +88,7 @@ impl Door<'_> {
             if target.captor != Some(Owner::System) {
                 return Ok(false);
             }
+            door.check_clipboard()?;
             door.rig.desktop.press(chord)?;
             door.rig.desktop.release().map(|()| true)
         })

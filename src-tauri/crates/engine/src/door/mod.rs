@@ -10,13 +10,14 @@ mod sight;
 mod typing;
 mod windows;
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::{Duration, Instant};
 
 pub(crate) use pass::Pass;
 pub(crate) use sight::Picture;
 
 use crate::access::Need;
-use crate::backend::{Desktop, OnEscape, Receipt, Snooping, WindowId};
+use crate::backend::{Desktop, OnEscape, Owner, Receipt, Snooping, WindowId};
 use crate::imaging::{Banner, Canvas, Encoder};
 use crate::lock::DesktopLocks;
 use crate::{Code, Result};
@@ -79,6 +80,20 @@ impl Rig {
         let _ = self.desktop.release();
     }
 
+    /// The person needs their pointer and their windows to answer a question.
+    pub(crate) fn make_way(&mut self) {
+        self.let_go();
+        let _ = self.desktop.unhide();
+    }
+
+    /// Lets go of a held button if the person has taken the mouse. Returns how soon to look again.
+    pub(crate) fn tend_held_button(&mut self) -> Duration {
+        if self.held_button.is_some() && !person::is_quiet(self.desktop.idle_time()) {
+            self.let_go();
+        }
+        if self.held_button.is_some() { WAIT_SLICE } else { Duration::MAX }
+    }
+
     /// Gives the desktop back to the person.
     pub(crate) fn end_control(&mut self) {
         self.let_go();
@@ -129,9 +144,10 @@ pub(crate) struct Delivery {
 impl Door<'_> {
     fn frozen<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.rig.desktop.freeze()?;
-        let result = work(self);
-        self.rig.desktop.thaw()?;
-        result
+        // Tidying up after a panic needs a desktop that runs.
+        let result = catch_unwind(AssertUnwindSafe(|| work(self)));
+        let thawed = self.rig.desktop.thaw();
+        thawed.and(result.unwrap_or_else(|panic| resume_unwind(panic)))
     }
 
     /// Runs one burst of input: its checks, then its events, with nothing changing in between. A burst
@@ -173,7 +189,7 @@ impl Door<'_> {
         self.rig.desktop.receipt()
     }
 
-    fn delivered(&mut self, app: String, window: Option<WindowId>) -> Result<Delivery> {
+    fn delivered(&mut self, owner: &Owner, window: Option<WindowId>) -> Result<Delivery> {
         let sent = |error: crate::Error| error.and("The input had been sent.");
         let unread = self.receipt(window, RECEIPT_PATIENCE).map_err(sent)? == Receipt::Waiting;
         let mut snooping = self.rig.desktop.take_snooping()?;
@@ -181,6 +197,7 @@ impl Door<'_> {
             self.receipt(window, RECEIPT_PATIENCE).map_err(sent)?;
             snooping = self.rig.desktop.take_snooping()?;
         }
+        let app = self.pass.grants.name_for(owner).unwrap_or_default();
         Ok(Delivery { app, unread, paste_refused: snooping == Snooping::Refused })
     }
 }

@@ -24,7 +24,6 @@ pub(super) struct Held {
 
 /// A press that has passed its checks.
 struct Aim {
-    app: String,
     target: Target,
     /// `None` where the press is meant for the window manager, or an app has captured the pointer.
     direct_to: Option<WindowId>,
@@ -60,7 +59,7 @@ impl Door<'_> {
         if !button.is_wheel() || !modifiers.is_empty() {
             self.focus_at(at, access)?;
         }
-        let (app, target) = self.with_modifiers(modifiers, |door| {
+        let target = self.with_modifiers(modifiers, |door| {
             let aim = door.send(|door| {
                 let aim = door.aim(at, button, access)?;
                 for _ in 0..count {
@@ -73,14 +72,14 @@ impl Door<'_> {
                 door.await_buttons()?;
                 door.check_no_popup_came(at)?;
             }
-            Ok((aim.app, aim.target))
+            Ok(aim.target)
         })?;
-        self.delivered(app, target.window)
+        self.delivered(&target.owner, target.window)
     }
 
     pub(crate) fn move_pointer(&mut self, to: Point, animate: bool) -> Result<Delivery> {
         let access = if self.rig.held_button.is_some() { Access::Full } else { Access::Click };
-        let (app, target) = self.send(|door| door.check_point(to, access))?;
+        let target = self.send(|door| door.check_point(to, access))?;
         let dragged = self.rig.held_button.as_ref().map(|held| held.target.window);
         let from = self.position()?;
         let steps = match (animate, dragged) {
@@ -110,7 +109,7 @@ impl Door<'_> {
             }
         }
         self.step_to(to, access)?;
-        self.delivered(app, dragged.unwrap_or(target.window))
+        self.delivered(&target.owner, dragged.unwrap_or(target.window))
     }
 
     pub(crate) fn drag(
@@ -123,7 +122,7 @@ impl Door<'_> {
         self.require_button_up()?;
         self.check_chord(modifiers)?;
         self.send(|door| match door.check_point(from, Access::Full)? {
-            (_, start) if start.part == Part::Frame => Ok(()),
+            start if start.part == Part::Frame => Ok(()),
             _ => door.check_point(to, Access::Full).map(drop),
         })?;
         self.focus_at(from, Access::Full)?;
@@ -142,17 +141,17 @@ impl Door<'_> {
             door.rig.held_button = Some(Held { at, target: aim.target.clone() });
             door.press_button(&aim, Button::Left).map(|()| aim)
         })?;
-        self.delivered(aim.app, aim.target.window)
+        self.delivered(&aim.target.owner, aim.target.window)
     }
 
     pub(crate) fn mouse_up(&mut self) -> Result<Delivery> {
         let Some(held) = self.rig.held_button.clone() else {
             return Err(Error::failed(
-                "The left button is not down. It is let go after 20 s without a call.",
+                "The left button is not down. It is let go when the person uses the mouse, and after 20 s without a call.",
             ));
         };
         let at = self.position()?;
-        let dropped = self.send(|door| door.check_point(at, Access::Full)).and_then(|(_, under)| {
+        let dropped = self.send(|door| door.check_point(at, Access::Full)).and_then(|under| {
             // In drag and drop, the two windows must agree on the drop before it happens.
             for window in [held.target.window, under.window, held.target.window] {
                 self.receipt(window, RECEIPT_PATIENCE / 4)?;
@@ -164,7 +163,7 @@ impl Door<'_> {
                 door.rig.desktop.set_button(Button::Left, false).map(|()| checked)
             })
         });
-        let (app, target) = match dropped {
+        let target = match dropped {
             Ok(checked) => checked,
             Err(error) => {
                 self.rig.abandon_button()?;
@@ -173,11 +172,11 @@ impl Door<'_> {
         };
         self.rig.held_button = None;
         self.await_buttons()?;
-        self.delivered(app, target.window)
+        self.delivered(&target.owner, target.window)
     }
 
-    /// The name of the granted app that would get a pointer event at `point`, and the target.
-    fn check_point(&mut self, point: Point, access: Access) -> Result<(String, Target)> {
+    /// What would get a pointer event at `point`, if that is granted.
+    fn check_point(&mut self, point: Point, access: Access) -> Result<Target> {
         let mut target = self.rig.desktop.target_at(point)?;
         match (&self.rig.held_button, &target.captor) {
             // The window manager is moving or resizing the window, and no app gets the pointer meanwhile.
@@ -188,14 +187,14 @@ impl Door<'_> {
             (Some(_), Some(Owner::System | Owner::Unknown)) | (_, None) => {}
             (_, Some(captor)) => drop(self.pass.require_owner(captor, access, Role::Captor)?),
         }
-        let grant = self.pass.require_owner(&target.owner, access, Role::UnderPointer)?;
-        Ok((grant.app.name.clone(), target))
+        self.pass.require_owner(&target.owner, access, Role::UnderPointer)?;
+        Ok(target)
     }
 
     /// Presses go past the window manager, so the focus that a click would bring is asked for first. Modifier
     /// keys need it too.
     fn focus_at(&mut self, at: Point, access: Access) -> Result<()> {
-        let (_, target) = self.send(|door| door.check_point(at, access))?;
+        let target = self.send(|door| door.check_point(at, access))?;
         match target {
             Target { window: Some(window), part: Part::Content | Part::Frame, captor: None, .. }
                 if self.rig.desktop.key_target()?.window != Some(window) =>
@@ -208,7 +207,7 @@ impl Door<'_> {
 
     /// Checks a button press, and puts the pointer in place for it.
     fn aim(&mut self, at: Point, button: Button, access: Access) -> Result<Aim> {
-        let (app, target) = self.check_point(at, access)?;
+        let target = self.check_point(at, access)?;
         let (on_frame, bound) = (target.part == Part::Frame, self.rig.desktop.is_button_bound(button, at)?);
         if on_frame && button != Button::Left {
             self.pass
@@ -216,16 +215,14 @@ impl Door<'_> {
         } else if bound {
             self.pass.require_system_keys("The desktop has bound that click.")?;
         }
-        if !button.is_wheel() {
-            self.check_clipboard()?;
-        }
+        self.check_clipboard()?;
         self.rig.desktop.move_to(at)?;
         if self.position()? != at {
             return Err(pointer_is_stuck());
         }
         self.rig.clicked_frame = on_frame;
         let direct_to = target.window.filter(|_| !on_frame && !bound && target.captor.is_none());
-        Ok(Aim { app, target, direct_to })
+        Ok(Aim { target, direct_to })
     }
 
     fn press_button(&mut self, aim: &Aim, button: Button) -> Result<()> {

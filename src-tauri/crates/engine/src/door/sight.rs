@@ -92,7 +92,7 @@ impl Door<'_> {
         let mut seen = Seen { masked: scene.masked(), ..Seen::default() };
         for (window, shown) in scene.granted() {
             self.draw_window(window, shown, &mut seen)?;
-            seen.front = grants.for_owner(&window.owner).map(|grant| grant.app.name.clone());
+            seen.front = grants.name_for(&window.owner);
         }
         Ok(Some(seen))
     }

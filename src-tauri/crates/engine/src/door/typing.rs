@@ -13,13 +13,23 @@ use crate::text::count;
 use crate::{Error, Result};
 
 const BURST_CHARS: usize = 64;
+/// Fcitx's module for GTK reorders keys when more than 30 events are on their way.
+const INPUT_METHOD_BURST_CHARS: usize = 4;
 /// At most this much waits in the app's queue, so that a cancel is felt at once.
 const UNREAD_BYTES: usize = 256;
-const PASTE_PATIENCE: Duration = Duration::from_secs(5);
+const PASTE_PATIENCE: Duration = Duration::from_secs(2);
+/// A browser reads the clipboard more than once for one paste, with a trip to the page's process in between.
+const REREAD_TIME: Duration = Duration::from_millis(150);
 /// GTK's file chooser enables its Save button 150 ms after the last change, and drops a Return until then.
 const VALIDATION_TIME: Duration = Duration::from_millis(200);
 /// For each key. Nothing tells when an input method has passed one on.
 const INPUT_METHOD_DELAY: Duration = Duration::from_millis(2);
+/// File dialogs open their path field at the first key and complete each key in the background. GTK's loses
+/// keys that come faster than that, and Qt's the Return after them. So a dialog gets its text key by key.
+const FIRST_KEY_PAUSE: Duration = Duration::from_millis(50);
+const KEY_PAUSE: Duration = Duration::from_millis(6);
+/// Longer text is no path.
+const PACED_BYTES: usize = 300;
 /// These may submit a form or move the focus, so the app gets time to act on them.
 const BREAKS: [char; 2] = ['\n', '\t'];
 
@@ -27,6 +37,8 @@ struct Progress {
     sent_bytes: usize,
     read_bytes: usize,
     focus: Focus,
+    in_dialog: bool,
+    may_paste: bool,
     /// Keys go from the app to an input method and back, after the app has confirmed them.
     via_input_method: bool,
 }
@@ -35,11 +47,17 @@ impl Door<'_> {
     pub(crate) fn type_text(&mut self, text: &Typeable, may_paste: bool) -> Result<Delivery> {
         let text = text.as_str();
         let focus = self.send(Self::check_focus)?;
+        let in_dialog = focus.window.map_or(Ok(false), |window| self.rig.desktop.is_dialog(window))?;
         let via_input_method = self.rig.desktop.suspend_input_method()?;
-        let mut progress = Progress { sent_bytes: 0, read_bytes: 0, focus, via_input_method };
-        let typed =
-            text.split_inclusive(BREAKS).try_for_each(|line| self.type_line(line, may_paste, &mut progress));
-        let typed = typed.and_then(|()| if via_input_method { self.catch_up(&mut progress) } else { Ok(()) });
+        let mut progress =
+            Progress { sent_bytes: 0, read_bytes: 0, focus, in_dialog, may_paste, via_input_method };
+        let typed = text.split_inclusive(BREAKS).try_for_each(|line| self.type_line(line, &mut progress));
+        let typed = typed.and_then(|()| match via_input_method {
+            true => self
+                .catch_up(&mut progress)
+                .and_then(|()| self.until(INPUT_METHOD_DELAY * 20, |_| Ok(false)).map(drop)),
+            false => Ok(()),
+        });
         let keys_returned = match typed {
             // Waiting a second time for an app that does not read would only double the time.
             Err(_) if self.rig.desktop.receipt() == Ok(Receipt::Waiting) && self.pass.check().is_ok() => {
@@ -52,16 +70,19 @@ impl Door<'_> {
             let sent = text[..progress.sent_bytes].chars().count();
             error.and(format!("Typed the first {sent} of {}.", count(text.chars().count(), "character")))
         })?;
-        self.delivered(progress.focus.grant.app.name.clone(), progress.focus.window)
+        self.delivered(&progress.focus.owner, progress.focus.window)
     }
 
     /// `line` has a break at most at its end.
-    fn type_line(&mut self, line: &str, may_paste: bool, progress: &mut Progress) -> Result<()> {
+    fn type_line(&mut self, line: &str, progress: &mut Progress) -> Result<()> {
         if progress.sent_bytes > 0 {
             self.follow_break(progress)?;
         }
         let words = line.trim_end_matches(BREAKS);
-        if !(may_paste && self.rig.desktop.is_short_of_keys(words)? && self.paste(words, progress)?) {
+        if !(progress.may_paste
+            && self.rig.desktop.is_short_of_keys(words)?
+            && self.paste(words, progress)?)
+        {
             self.type_keys(words, progress)?;
         }
         if !words.is_empty() {
@@ -87,10 +108,17 @@ impl Door<'_> {
 
     fn type_keys(&mut self, mut rest: &str, progress: &mut Progress) -> Result<()> {
         while !rest.is_empty() {
-            if progress.sent_bytes - progress.read_bytes >= UNREAD_BYTES {
+            let unread = progress.sent_bytes - progress.read_bytes;
+            if unread >= UNREAD_BYTES || (progress.via_input_method && unread > 0) {
                 self.catch_up(progress)?;
             }
-            let burst = &rest[..rest.char_indices().nth(BURST_CHARS).map_or(rest.len(), |(index, _)| index)];
+            let is_paced = progress.in_dialog && progress.sent_bytes < PACED_BYTES;
+            let length = match (is_paced, progress.via_input_method) {
+                (true, _) => 1,
+                (false, true) => INPUT_METHOD_BURST_CHARS,
+                (false, false) => BURST_CHARS,
+            };
+            let burst = &rest[..rest.char_indices().nth(length).map_or(rest.len(), |(index, _)| index)];
             let even_if_bound = self.pass.grants.has(Permission::SystemKeys);
             let typed = self.send(|door| {
                 door.check_same_focus(&progress.focus)?;
@@ -101,6 +129,12 @@ impl Door<'_> {
                 Typed::Bytes(bytes) => {
                     rest = &rest[bytes..];
                     progress.sent_bytes += bytes;
+                    if is_paced {
+                        let pause = if progress.sent_bytes == bytes { FIRST_KEY_PAUSE } else { KEY_PAUSE };
+                        self.await_reading(progress.focus.window)?;
+                        self.until(pause, |_| Ok(false))?;
+                        self.await_reading(progress.focus.window)?;
+                    }
                 }
                 Typed::OutOfKeys => self.return_keys(progress.focus.window)?,
                 Typed::Bound => self
@@ -115,7 +149,7 @@ impl Door<'_> {
         self.await_reading(progress.focus.window)?;
         let unread = progress.sent_bytes - std::mem::replace(&mut progress.read_bytes, progress.sent_bytes);
         if progress.via_input_method {
-            self.until(INPUT_METHOD_DELAY * (unread as u32 + 20), |_| Ok(false))?;
+            self.until(INPUT_METHOD_DELAY * unread.min(20) as u32, |_| Ok(false))?;
             self.await_reading(progress.focus.window)?;
         }
         Ok(())
@@ -138,7 +172,7 @@ impl Door<'_> {
         Err(Error::failed("The focus moved to another window. Take a screenshot, then type the rest."))
     }
 
-    /// False, with nothing sent, where a paste is not safe.
+    /// False, with no text delivered, where a paste is not safe or the app does not take it.
     fn paste(&mut self, text: &str, progress: &mut Progress) -> Result<bool> {
         let Focus { grant, owner: Owner::Program(reader), window: Some(window) } = &progress.focus else {
             return Ok(false);
@@ -148,26 +182,48 @@ impl Door<'_> {
         if grant.app.reach.contains(&Reach::Terminal)
             || grant.app.reach.contains(&Reach::Ide)
             || !self.rig.desktop.gives_receipts(*window)?
-            || !self.rig.desktop.lend(text, reader, &|| self.pass.check())?
         {
             return Ok(false);
         }
+        self.send(Self::check_clipboard)?;
+        let before_loan = self.rig.desktop.loan_reads();
+        if !self.rig.desktop.lend(text, reader, &|| self.pass.check())? {
+            return Ok(false);
+        }
+        // Some apps look at each new clipboard, and that is not the paste.
+        self.await_reading(Some(*window))?;
+        let before = self.rig.desktop.loan_reads();
         let chord = Chord::parse("ctrl+v")?;
         self.send(|door| {
             door.check_same_focus(&progress.focus)?;
             door.press(&chord)?;
             door.rig.desktop.release()
         })?;
-        let read = self.until(PASTE_PATIENCE, |desktop| Ok(desktop.loan_was_read()));
+        let read = self
+            .await_reading(Some(*window))
+            .and_then(|()| self.until(PASTE_PATIENCE, |desktop| Ok(desktop.loan_reads() > before)));
         if read != Ok(true)
-            && !self.rig.until(RECEIPT_PATIENCE / 40, |desktop| Ok(desktop.loan_was_read()))?
+            && !self.rig.until(RECEIPT_PATIENCE / 40, |desktop| Ok(desktop.loan_reads() > before))?
         {
             read?;
-            return Err(Error::failed(
-                "The app did not take the pasted text. Take a screenshot, then type the rest in pieces of 10 characters.",
-            ));
+            // An app that reads later still gets nothing, so keys can take over.
+            progress.may_paste = false;
+            let withdrawn = self.rig.desktop.lend("", reader, &|| self.pass.check())?;
+            if withdrawn && self.rig.desktop.loan_reads() == before_loan {
+                return Ok(false);
+            }
+            return Err(Error::failed("The next line may or may not have been pasted. Take a screenshot."));
         }
         progress.sent_bytes += text.len();
-        self.await_reading(Some(*window)).map(|()| true)
+        let start = Instant::now();
+        loop {
+            let reads = self.rig.desktop.loan_reads();
+            self.await_reading(Some(*window))?;
+            if !self.until(REREAD_TIME, |desktop| Ok(desktop.loan_reads() > reads))?
+                || start.elapsed() > PASTE_PATIENCE
+            {
+                return Ok(true);
+            }
+        }
     }
 }

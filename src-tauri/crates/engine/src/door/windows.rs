@@ -8,8 +8,12 @@ use crate::text::quoted;
 use crate::{Error, Result};
 
 /// Large apps take long on their first start. Clients give up at about 60 s.
-const LAUNCH_PATIENCE: Duration = Duration::from_secs(45);
+const LAUNCH_PATIENCE: Duration = Duration::from_secs(40);
 const FOCUS_PATIENCE: Duration = Duration::from_secs(2);
+/// An app that all but sleeps for this long has finished loading.
+const REST: Duration = Duration::from_millis(100);
+/// A game or a video never rests.
+const LOADING_PATIENCE: Duration = Duration::from_secs(4);
 const HIDE_PATIENCE: Duration = Duration::from_secs(1);
 
 impl Door<'_> {
@@ -43,6 +47,9 @@ impl Door<'_> {
             if self.until(FOCUS_PATIENCE / 8, |desktop| Ok(window.is_some() && has_focus(desktop, app)?))? {
                 let window = self.rig.desktop.key_target()?.window;
                 self.receipt(window, FOCUS_PATIENCE)?;
+                if let Some(window) = window.filter(|_| started) {
+                    self.await_rest(window)?;
+                }
                 return Ok((app, started));
             }
         }
@@ -83,6 +90,22 @@ impl Door<'_> {
         opened
             .then_some(())
             .ok_or_else(|| failed("was started, but no window of its own has appeared".into()))
+    }
+
+    /// An app shows its window while it still loads, and LibreOffice drops the keys that come then.
+    fn await_rest(&mut self, window: WindowId) -> Result<()> {
+        let start = Instant::now();
+        while start.elapsed() < LOADING_PATIENCE {
+            let before = self.rig.desktop.working_time(window)?;
+            self.until(REST, |_| Ok(false))?;
+            if before
+                .zip(self.rig.desktop.working_time(window)?)
+                .is_some_and(|(before, now)| now.saturating_sub(before) < REST / 10)
+            {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// Gives the focus to a window that the caller has checked, if it takes the focus.

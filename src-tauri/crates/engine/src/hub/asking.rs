@@ -149,7 +149,10 @@ impl Session {
 
     fn refuse_if_just_denied(&self, state: &mut State, question: &Question) -> Result<()> {
         state.denials.retain(|_, when| when.elapsed() < self.hub.timing.denial);
-        match question.subjects().find(|subject| state.denials.contains_key(*subject)) {
+        match question
+            .subjects()
+            .find(|subject| question.denial_keys(subject).any(|key| state.denials.contains_key(key)))
+        {
             Some(subject) => Err(Error::not_granted(format!(
                 "The person has just denied {}, and it cannot be asked for again for a minute. Go on without it, \
                  or tell them why you need it.",
@@ -201,7 +204,7 @@ impl Hub {
                 allowed.apps.iter().any(|it| it.app.id == subject) || allowed.permissions.iter().any(|it| it.name() == subject)
             };
             let denied: Vec<&str> = question.subjects().filter(|subject| !is_allowed(subject)).collect();
-            state.denials.extend(denied.iter().map(|&subject| (subject.to_owned(), Instant::now())));
+            state.denials.extend(denied.iter().flat_map(|subject| question.denial_keys(subject)).map(|key| (key.to_owned(), Instant::now())));
             let verdict = state.enabled_session(open.session).and_then(|session| {
                 if question.resumes.is_some() && allowed != Grants::default() {
                     // What was suspended comes back only as the person has now chosen.
@@ -247,6 +250,16 @@ impl Question {
     fn subjects(&self) -> impl Iterator<Item = &str> {
         let apps = self.offers.iter().map(|offer| offer.app.id.as_str());
         apps.chain(self.permissions.iter().map(|permission| permission.name()))
+    }
+
+    /// A denial of Writer also covers Calc, which is the same program.
+    fn denial_keys<'a>(&'a self, subject: &'a str) -> impl Iterator<Item = &'a str> {
+        let programs = self
+            .offers
+            .iter()
+            .filter(move |offer| offer.app.id == subject)
+            .filter_map(|offer| offer.app.program.as_ref());
+        programs.map(|program| program.0.as_str()).chain([subject])
     }
 
     fn allowed_by(&self, answer: &Answer) -> Grants {

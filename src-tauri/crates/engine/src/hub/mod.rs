@@ -146,7 +146,7 @@ impl Hub {
         let config = Config::load(&self.paths.config());
         if self.state.lock().config != config {
             voucher.take();
-            config.iter().for_each(|config| self.stop_if_an_agent_could_have_widened(config));
+            self.stop_if_an_agent_could_have_widened(&config);
             self.update(|state| state.adopt(config));
         }
     }

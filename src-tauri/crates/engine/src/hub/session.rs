@@ -107,18 +107,24 @@ impl Session {
     /// Runs the steps in order, up to the first that fails. Dropping the future cancels them.
     pub async fn run(&self, steps: Vec<Step>) -> Report {
         let mut done = Vec::new();
-        let failure = self.run_steps(steps, &mut done).await.err();
+        let failure = match Call::begin(self) {
+            Ok(mut call) => {
+                let result = self.run_steps(steps, &mut done, &call).await;
+                call.is_finished = true;
+                result.err()
+            }
+            Err(error) => Some(error),
+        };
         Report { done, failure }
     }
 
-    async fn run_steps(&self, steps: Vec<Step>, done: &mut Vec<Outcome>) -> Result<()> {
-        let call = Call::begin(self)?;
+    async fn run_steps(&self, steps: Vec<Step>, done: &mut Vec<Outcome>, call: &Call<'_>) -> Result<()> {
         let _turn = self.turn.lock().await;
         self.pin_preauthorized().await?;
         let is_batch = steps.len() > 1;
         if is_batch && steps.iter().any(|step| matches!(step.need, Need::App(_))) {
             let check = Action::Desktop(DesktopAction::CheckCoordinates(steps.clone()));
-            match self.run_step(Need::App(Access::View), check, &call).await {
+            match self.run_step(Need::App(Access::View), check, call).await {
                 Err(error) if error.code == Code::InvalidArgument => return Err(error),
                 // Any other refusal is for the step that meets it to report.
                 _ => {}
@@ -126,7 +132,7 @@ impl Session {
         }
         for (index, Step { tool, need, action }) in steps.into_iter().enumerate() {
             let start = Instant::now();
-            let result = self.run_step(need, action, &call).await;
+            let result = self.run_step(need, action, call).await;
             self.debug(tool, result.as_ref().err(), start);
             done.push(result.map_err(|error| if is_batch { error.in_batch(index, tool) } else { error })?);
         }
@@ -238,6 +244,7 @@ struct Call<'a> {
     session: &'a Session,
     interrupt: watch::Receiver<Error>,
     alive: Arc<()>,
+    is_finished: bool,
 }
 
 impl<'a> Call<'a> {
@@ -248,12 +255,15 @@ impl<'a> Call<'a> {
         })?;
         // Any call puts the holder back in control, also one that does not reach the desktop.
         session.hub.desktop.iter().for_each(|(_, worker)| worker.nudge());
-        Ok(Self { session, interrupt, alive: Arc::new(()) })
+        Ok(Self { session, interrupt, alive: Arc::new(()), is_finished: false })
     }
 }
 
 impl Drop for Call<'_> {
     fn drop(&mut self) {
+        if let (false, Ok((_, worker))) = (self.is_finished, &self.session.hub.desktop) {
+            worker.cancelled(self.session.id);
+        }
         if let Some(state) = self.session.hub.state.lock().sessions.get_mut(&self.session.id) {
             state.running_calls -= 1;
             state.last_call = Instant::now();

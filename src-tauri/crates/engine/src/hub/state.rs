@@ -15,11 +15,14 @@ pub(super) type SessionId = u64;
 
 pub(super) struct State {
     pub config: Result<Config>,
+    /// The config from before the file broke under an agent in control, and when that was. An editor that
+    /// saves in two steps must not get a change past the stop.
+    pub before_break: Option<(Config, Instant)>,
     /// Why the emergency stop is on.
     pub stop: Option<String>,
     pub sessions: BTreeMap<SessionId, SessionState>,
     pub questions: BTreeMap<QuestionId, OpenQuestion>,
-    /// App ids and permission names, with when they were denied. Reconnecting does not clear it.
+    /// App ids, their programs and permission names, with when they were denied. Reconnecting does not clear it.
     pub denials: BTreeMap<String, Instant>,
     /// The session in this process that has the desktop's lock. Clearing it has the lock freed.
     pub holder: Option<SessionId>,
@@ -56,6 +59,7 @@ impl State {
         let (sessions, questions, denials) = Default::default();
         Self {
             config,
+            before_break: None,
             stop: None,
             sessions,
             questions,

@@ -1,5 +1,7 @@
 //! The emergency stop, as one process sees it.
 
+use std::time::Instant;
+
 use super::Hub;
 use crate::config::{Config, Voucher};
 use crate::{Result, stop};
@@ -34,18 +36,18 @@ impl Hub {
     }
 
     /// A granted editor can save the config, and so give later sessions what the person never allowed.
-    pub(super) fn stop_if_an_agent_could_have_widened(&self, new: &Config) {
-        let gains = {
-            let state = self.state.lock();
-            let in_control = state.holder_idle_time().is_some_and(|idle| idle < self.timing.control);
-            state
-                .config
-                .as_ref()
-                .ok()
-                .filter(|_| in_control)
-                .map(|old| new.gains_over(old))
-                .unwrap_or_default()
+    pub(super) fn stop_if_an_agent_could_have_widened(&self, new: &Result<Config>) {
+        let mut state = self.state.lock();
+        let in_control = state.holder_idle_time().is_some_and(|idle| idle < self.timing.control);
+        let current = state.config.clone().ok().filter(|_| in_control).map(|config| (config, Instant::now()));
+        let old =
+            current.or(state.before_break.take()).filter(|(_, when)| when.elapsed() < self.timing.control);
+        let Ok(new) = new else {
+            state.before_break = old;
+            return;
         };
+        drop(state);
+        let gains = old.map(|(old, _)| new.gains_over(&old)).unwrap_or_default();
         if !gains.is_empty() && !Voucher::exists(&self.paths, new) {
             self.stop(&format!(
                 "The config gained {} while an agent was in control. The person should remove that unless they added it.",

@@ -39,6 +39,7 @@ pub(super) struct Job {
 enum Message {
     Run(Box<Job>),
     Nudge,
+    Cancelled(SessionId),
     Stop,
 }
 
@@ -73,6 +74,11 @@ impl Worker {
     /// Has the thread look whether the holder still holds.
     pub(super) fn nudge(&self) {
         let _ = self.messages.send(Message::Nudge);
+    }
+
+    /// A call was cancelled, perhaps between a press and its release.
+    pub(super) fn cancelled(&self, session: SessionId) {
+        let _ = self.messages.send(Message::Cancelled(session));
     }
 
     pub(super) fn stop(&self) {
@@ -142,6 +148,9 @@ impl Desk {
                     });
                     let _ = job.reply.send(result);
                 }
+                Ok(Message::Cancelled(session)) => {
+                    self.tenure.iter_mut().filter(|it| it.session == session).for_each(|it| it.rig.let_go());
+                }
                 Ok(Message::Nudge) | Err(RecvTimeoutError::Timeout) => {}
                 Ok(Message::Stop) | Err(RecvTimeoutError::Disconnected) => return,
             }
@@ -182,7 +191,6 @@ impl Desk {
     fn review(&mut self) -> Duration {
         let Some(tenure) = &mut self.tenure else { return Duration::MAX };
         let state = self.state.lock();
-        // The person needs their pointer and their windows to answer a question.
         let (idle, asking, stop) =
             (state.holder_idle_time(), !state.questions.is_empty(), state.stop.clone());
         drop(state);
@@ -191,9 +199,13 @@ impl Desk {
             stop.inspect(|reason| self.seat.announce(Banner::stopped(reason), STOP_NOTICE));
             return Duration::MAX;
         };
+        if asking {
+            tenure.rig.make_way();
+        }
         // If this fails, so does the next action, with the reason.
-        let _ = tenure.set_control(!asking && idle < self.timing.control, &self.on_escape);
-        (if tenure.in_control { self.timing.control } else { self.timing.lock }).saturating_sub(idle)
+        let _ = tenure.set_control(idle < self.timing.control, &self.on_escape);
+        let due = if tenure.in_control { self.timing.control } else { self.timing.lock };
+        due.saturating_sub(idle).min(tenure.rig.tend_held_button())
     }
 
     fn end_tenure(&mut self) {

@@ -29,6 +29,7 @@ pub struct World {
     pub pointer: Point,
     pub button_down: bool,
     pub keys_down: bool,
+    pub frozen: bool,
     /// Set while the indicator shows.
     pub on_escape: Option<OnEscape>,
     pub person_is_busy: bool,
@@ -89,9 +90,11 @@ impl Desktop for Fake {
         Ok(())
     }
     fn freeze(&mut self) -> Result<()> {
+        self.0.lock().frozen = true;
         Ok(())
     }
     fn thaw(&mut self) -> Result<()> {
+        self.0.lock().frozen = false;
         Ok(())
     }
     fn wait(&mut self, timeout: Duration) -> Result<()> {
@@ -143,6 +146,9 @@ impl Windows for Fake {
     }
     fn claims_class(&mut self, _: WindowId, _: &str) -> Result<bool> {
         Ok(false)
+    }
+    fn working_time(&mut self, _: WindowId) -> Result<Option<Duration>> {
+        Ok(Some(Duration::ZERO))
     }
     fn is_dialog(&mut self, _: WindowId) -> Result<bool> {
         Ok(false)
@@ -251,8 +257,8 @@ impl Clipboard for Fake {
     fn lend(&mut self, _: &str, _: &Program, _: Cancel<'_>) -> Result<bool> {
         Ok(false)
     }
-    fn loan_was_read(&mut self) -> bool {
-        false
+    fn loan_reads(&mut self) -> u64 {
+        0
     }
     fn is_protected(&mut self, _: &Protection) -> Result<bool> {
         Ok(true)

@@ -79,6 +79,7 @@ async fn a_panic_fails_the_call_and_leaves_nothing_pressed_or_locked() {
     assert_eq!(act(&session, DesktopAction::MouseDown).await, None);
     assert_eq!(act(&session, DesktopAction::Type(Typeable::new("panic").unwrap())).await, Some(Code::Failed));
     assert!(!bench.fake.0.lock().button_down);
+    assert!(!bench.fake.0.lock().frozen);
     assert_eq!(act(&bench.session(&["ant"]), DesktopAction::Screenshot).await, None);
 }
 
@@ -106,4 +107,31 @@ async fn input_is_busy_when_the_person_does_not_pause_but_looking_goes_on() {
     assert_eq!(act(&session, DesktopAction::MouseDown).await, Some(Code::Busy));
     assert!(bench.fake.0.lock().touches.is_empty());
     assert_eq!(act(&session, DesktopAction::Screenshot).await, None);
+}
+
+#[tokio::test]
+async fn a_held_button_is_let_go_between_calls_when_the_person_takes_the_mouse_or_a_call_is_cancelled() {
+    let bench = Bench::new(NEVER);
+    let session = bench.session(&["ant"]);
+    assert_eq!(act(&session, DesktopAction::MouseDown).await, None);
+    let waiting = session.run(vec![Step { tool: "wait", need: Need::Nothing, action: Action::Wait(LONG) }]);
+    assert!(tokio::time::timeout(SHORT, waiting).await.is_err());
+    wait_until(async || !bench.fake.0.lock().button_down).await;
+
+    assert_eq!(act(&session, DesktopAction::MouseDown).await, None);
+    bench.fake.0.lock().person_is_busy = true;
+    wait_until(async || !bench.fake.0.lock().button_down).await;
+}
+
+#[tokio::test]
+async fn a_config_widened_in_two_steps_is_still_a_stop() {
+    let bench = Bench::new(NEVER);
+    let (session, path) = (bench.session(&["ant"]), bench.hub.paths().config());
+    assert_eq!(act(&session, DesktopAction::Screenshot).await, None);
+    std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+    std::fs::write(&path, "").unwrap();
+    wait_until(async || session.gate().is_err()).await;
+    std::fs::write(&path, r#"{"preauthorizedApps": [{"id": "bee"}]}"#).unwrap();
+    wait_until(async || session.gate().is_ok()).await;
+    assert!(bench.hub.stop_reason().unwrap().contains("bee (full)"));
 }

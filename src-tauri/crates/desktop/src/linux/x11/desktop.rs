@@ -20,6 +20,7 @@ use super::clipboard::Clipboard;
 use super::keyboard::Keyboard;
 use super::link::{Link, X};
 use super::manager::{self, Fence, Hidden};
+use super::owners::Owners;
 use super::person::Sentinel;
 use super::receipts::{self, Receipts};
 use super::record::Recorder;
@@ -71,8 +72,10 @@ impl X11 {
         let link = Link::open()?;
         let devices = requirements::extensions(&link)?;
         requirements::owners(&link)?;
-        // Brings the answers to pings, and wakes a wait when a window or the focus changes.
-        let events = EventMask::SUBSTRUCTURE_NOTIFY | EventMask::PROPERTY_CHANGE;
+        // Brings the answers to pings, which GTK sends for the first mask and Qt for the second, and wakes a
+        // wait when a window or the focus changes.
+        let events =
+            EventMask::SUBSTRUCTURE_NOTIFY | EventMask::STRUCTURE_NOTIFY | EventMask::PROPERTY_CHANGE;
         link.conn
             .change_window_attributes(link.root, &ChangeWindowAttributesAux::new().event_mask(events))?;
         let (recorder, keyboard, clipboard) =
@@ -102,8 +105,6 @@ impl X11 {
 
 impl Drop for X11 {
     fn drop(&mut self) {
-        // A panic may have left the server frozen, and the clipboard's hand-over needs it running.
-        let _ = self.link.conn.ungrab_server();
         for button in std::mem::take(&mut self.buttons_down) {
             let _ = pointer::set_button(&self.link, button, false);
         }
@@ -183,6 +184,11 @@ impl backend::Windows for X11 {
 
     fn claims_class(&mut self, window: WindowId, class: &str) -> Result<bool> {
         Ok(windows::claims_class(&self.link, x_window(window), class)?)
+    }
+
+    fn working_time(&mut self, window: WindowId) -> Result<Option<Duration>> {
+        let pid = Owners::read(&self.link)?.pid(self.link.client_of(x_window(window)));
+        Ok(pid.map_or(Some(Duration::ZERO), crate::linux::launch::working_time))
     }
 
     fn is_dialog(&mut self, window: WindowId) -> Result<bool> {
@@ -334,8 +340,8 @@ impl backend::Clipboard for X11 {
         Ok(self.clipboard.lend(&self.link, text, reader, cancel)?)
     }
 
-    fn loan_was_read(&mut self) -> bool {
-        self.clipboard.loan_was_read()
+    fn loan_reads(&mut self) -> u64 {
+        self.clipboard.loan_reads()
     }
 
     fn end_loan(&mut self) -> Result<()> {

@@ -19,6 +19,9 @@ use super::link::{ClientId, Link, X, ask_each};
 use super::requirements::Devices;
 use super::targets::key_path;
 
+/// Each round of borrowing has every app on the desktop read the keymap again.
+const MAX_ROUNDS: usize = 8;
+
 pub(super) struct Keyboard {
     devices: Devices,
     borrowed: BTreeMap<Keycode, Keysym>,
@@ -174,7 +177,7 @@ impl Keyboard {
         let is_own =
             |c: &char| by_character.get(c).is_some_and(|stroke| !self.borrowed.contains_key(&stroke.keycode));
         let missing: HashSet<char> = text.chars().filter(|c| !is_own(c)).collect();
-        Ok(missing.len() > layout.keymap.spare_keys().count() + self.borrowed.len())
+        Ok(missing.len() > MAX_ROUNDS * (layout.keymap.spare_keys().count() + self.borrowed.len()))
     }
 
     pub(super) fn return_keys(&mut self, link: &Link) -> X<()> {

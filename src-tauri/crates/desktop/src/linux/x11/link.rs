@@ -1,5 +1,6 @@
 //! A connection to the X server, and the small requests that every part needs.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant};
 
@@ -20,6 +21,7 @@ use x11rb::x11_utils::TryParse;
 x11rb::atom_manager! {
     pub(super) Atoms: AtomsCookie {
         CLIPBOARD,
+        CLIPBOARD_MANAGER,
         INCR,
         TARGETS,
         UTF8_STRING,
@@ -180,8 +182,8 @@ impl Link {
 
     pub(super) fn frozen<T>(&self, work: impl FnOnce() -> X<T>) -> X<T> {
         self.freeze()?;
-        let result = work();
-        self.thaw().and(result)
+        let result = catch_unwind(AssertUnwindSafe(work));
+        self.thaw().and(result.unwrap_or_else(|panic| resume_unwind(panic)))
     }
 
     /// Returns once the server has done all that was asked so far.

@@ -47,6 +47,10 @@ impl Owners {
         !self.pids.is_empty()
     }
 
+    pub(super) fn pid(&self, client: ClientId) -> Option<u32> {
+        self.pids.get(&client).copied()
+    }
+
     pub(super) fn manager(&self) -> Option<u32> {
         self.manager
     }

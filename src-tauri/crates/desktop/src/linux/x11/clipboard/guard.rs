@@ -61,12 +61,13 @@ impl Guard {
         }
     }
 
-    /// The clipboard has a new owner other than us, or none because its owner has gone.
+    /// The clipboard has a new owner other than us. `None` if that is nobody, or the desktop's clipboard manager.
     pub(super) fn on_new_owner(&mut self, how: SelectionEvent, owner: Option<&Owner>) {
         let by_granted_app =
             self.protection.as_ref().zip(owner).is_some_and(|(it, owner)| (it.is_granted)(owner));
+        let is_agents = by_granted_app || (owner.is_none() && self.agent_has_copied);
         match how {
-            SelectionEvent::SET_SELECTION_OWNER if !(by_granted_app && self.last_press == Press::Agent) => {
+            SelectionEvent::SET_SELECTION_OWNER if !(is_agents && self.last_press == Press::Agent) => {
                 (self.saved, self.agent_has_copied) = (None, false);
             }
             // An app that closes takes its clipboard along, so that is undone like a copy.

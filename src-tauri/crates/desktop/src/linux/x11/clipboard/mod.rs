@@ -91,8 +91,8 @@ impl Clipboard {
         )
     }
 
-    pub(super) fn loan_was_read(&self) -> bool {
-        self.server.as_ref().is_some_and(Server::loan_was_read)
+    pub(super) fn loan_reads(&self) -> u64 {
+        self.server.as_ref().map_or(0, Server::loan_reads)
     }
 
     pub(super) fn end_loan(&mut self) -> X<()> {

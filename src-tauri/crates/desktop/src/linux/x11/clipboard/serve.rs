@@ -56,7 +56,9 @@ pub(super) struct Offer {
 struct Shared {
     offers: HashMap<Atom, Offer>,
     guard: Guard,
-    loan_was_read: bool,
+    loan_reads: u64,
+    /// How often another app has taken a selection.
+    takeovers: u64,
     /// How many `CatchUp` signals were sent, and how many the thread has come to.
     catch_ups: (u64, u64),
 }
@@ -85,7 +87,9 @@ impl Server {
         let changes = SelectionEventMask::SET_SELECTION_OWNER
             | SelectionEventMask::SELECTION_WINDOW_DESTROY
             | SelectionEventMask::SELECTION_CLIENT_CLOSE;
-        link.conn.xfixes_select_selection_input(link.window, link.atoms.CLIPBOARD, changes)?.check()?;
+        for selection in [link.atoms.CLIPBOARD, AtomEnum::PRIMARY.into()] {
+            link.conn.xfixes_select_selection_input(link.window, selection, changes)?.check()?;
+        }
         Ok(Self::start(link, Some(keeper), move |inner, event| {
             inner.shared.lock().guard.on_input(devices, event);
             true
@@ -136,8 +140,8 @@ impl Server {
         MutexGuard::map(self.inner.shared.lock(), |shared| &mut shared.guard)
     }
 
-    pub(super) fn loan_was_read(&self) -> bool {
-        self.inner.shared.lock().loan_was_read
+    pub(super) fn loan_reads(&self) -> u64 {
+        self.inner.shared.lock().loan_reads
     }
 
     pub(super) fn has_private_content(&self) -> bool {
@@ -186,7 +190,13 @@ impl Server {
         }
         let app = Owners::of_resource(link, owner)?;
         let is_granted = self.guard().protection.as_ref().is_some_and(|it| (it.is_granted)(&app));
+        let takeovers = || self.catch_up().map(|()| self.inner.shared.lock().takeovers);
+        let before = takeovers()?;
         let content = Fetcher::new(Some(selection), cancel)?.all()?.into();
+        // A second copy in the same app leaves the owner's window as it was.
+        if takeovers()? != before {
+            return Err(Error::busy("The clipboard changed while it was being set aside. Try again.").into());
+        }
         Ok(Offer { content, audience: if is_granted { Audience::All } else { Audience::Private } })
     }
 
@@ -214,10 +224,7 @@ impl Server {
                 return Ok(false);
             }
             let new_owner = if offer.content.is_empty() { NONE } else { self.window() };
-            let mut shared = self.inner.shared.lock();
-            shared.offers.insert(selection, offer);
-            shared.loan_was_read = false;
-            drop(shared);
+            self.inner.shared.lock().offers.insert(selection, offer);
             link.conn.set_selection_owner(new_owner, selection, CURRENT_TIME)?;
             Ok(owner_of(link, selection)? == new_owner)
         })?;
@@ -257,9 +264,13 @@ impl Inner {
                 }
             }
             Event::XfixesSelectionNotify(change) if change.owner != link.window => {
-                let owner =
-                    (change.owner != NONE).then(|| Owners::of_resource(link, change.owner)).transpose()?;
-                self.shared.lock().guard.on_new_owner(change.subtype, owner.as_ref());
+                self.shared.lock().takeovers += 1;
+                if change.selection == link.atoms.CLIPBOARD {
+                    let manager = link.client_of(owner_of(link, link.atoms.CLIPBOARD_MANAGER)?);
+                    let is_heir = change.owner == NONE || link.client_of(change.owner) == manager;
+                    let owner = (!is_heir).then(|| Owners::of_resource(link, change.owner)).transpose()?;
+                    self.shared.lock().guard.on_new_owner(change.subtype, owner.as_ref());
+                }
             }
             Event::ClientMessage(message) => {
                 let signals = [Signal::AgentActs, Signal::AgentRests, Signal::CatchUp];
@@ -323,10 +334,8 @@ impl Inner {
         // Whatever is sent to the app after the marks below show must reach it after this answer.
         link.sync()?;
         let mut shared = self.shared.lock();
-        shared.loan_was_read |= matches!(offer.audience, Audience::Only(_))
-            && allowed
-            && format.is_some()
-            && target != link.atoms.PASSWORD_HINT;
+        let is_text = format.is_some() && target != link.atoms.PASSWORD_HINT;
+        shared.loan_reads += u64::from(matches!(offer.audience, Audience::Only(_)) && allowed && is_text);
         if is_private && !allowed {
             let snooping = if format.is_some() { Snooping::Refused } else { Snooping::Formats };
             shared.guard.snooping = shared.guard.snooping.max(snooping);
