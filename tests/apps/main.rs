@@ -15,7 +15,7 @@ use support::*;
 
 const PHRASE: &str = "Grüße, Řeka àÀÉÑ яЯ αΩ 世界 😀 a_b";
 
-/// The first line goes as keys and the second as a paste.
+/// The first line goes as keys, and the second as a paste where the app takes one.
 fn two_lines() -> String {
     format!("{PHRASE}\n{}", han(200))
 }

@@ -186,3 +186,19 @@ fn five_thousand_characters_keep_their_tabs_and_get_one_break_for_each() {
     client.key("ctrl+s");
     await_file(&file, &text.replace("\r\n", "\n").replace('\r', "\n"));
 }
+
+#[test]
+fn borrowing_keys_changes_the_keymap_once_a_round_since_each_change_stalls_the_window_manager() {
+    use x11rb::connection::Connection;
+    let desktop = Desktop::new();
+    let (mut green, _red) = desktop.green_and_red();
+    let mut client = Client::connect(
+        desktop.headless_command(&[&green.id]).env("CLAUDE_COMPUTER_USE_CLIPBOARD_PASTE", "0"),
+    );
+    client.type_text(&format!("{}{}", han(100), "é ".repeat(1000)));
+    assert_eq!(green.keys().len(), 2100);
+    desktop.keymap();
+    let changes = std::iter::from_fn(|| desktop.conn.poll_for_event().unwrap());
+    let changes = changes.filter(|event| matches!(event, x11rb::protocol::Event::MappingNotify(_))).count();
+    assert!((1..=20).contains(&changes), "{changes}");
+}

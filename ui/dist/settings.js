@@ -119,24 +119,18 @@ function Settings() {
       )
     ] }),
     /* @__PURE__ */ a("fieldset", { disabled: settings.problem !== null, children: [
-      /* @__PURE__ */ a("label", { class: "card row", children: [
-        /* @__PURE__ */ a("span", { class: "text", children: [
-          /* @__PURE__ */ a("span", { class: "name", children: "Let agents use this computer" }),
-          /* @__PURE__ */ a("span", { class: "detail", children: settings.enabled ? "On. An agent sees and drives only the apps that you allow. Esc stops it." : "Off. No agent can see or drive anything." })
-        ] }),
-        /* @__PURE__ */ a(
-          "input",
-          {
-            id: "enabled",
-            type: "checkbox",
-            role: "switch",
-            checked: settings.enabled,
-            onChange: (event) => {
-              edit({ enabled: event.currentTarget.checked });
-            }
+      /* @__PURE__ */ a(
+        Switch,
+        {
+          id: "enabled",
+          label: "Let agents use this computer",
+          detail: settings.enabled ? "On. An agent sees and drives only the apps that you allow. Esc stops it." : "Off. No agent can see or drive anything.",
+          on: settings.enabled,
+          onChange: (enabled) => {
+            edit({ enabled });
           }
-        )
-      ] }),
+        }
+      ),
       /* @__PURE__ */ a(Apps, { apps: settings.apps, edit }),
       /* @__PURE__ */ a("section", { "aria-labelledby": "permissions", children: [
         /* @__PURE__ */ a("h2", { id: "permissions", children: "Pre-authorized permissions" }),
@@ -151,29 +145,43 @@ function Settings() {
           }
         )
       ] }),
-      /* @__PURE__ */ a("label", { class: "card row", children: [
-        /* @__PURE__ */ a("span", { class: "text", children: [
-          /* @__PURE__ */ a("span", { class: "name", children: "Check each click against the last screenshot" }),
-          /* @__PURE__ */ a("span", { class: "detail", children: "A click is refused if its target has changed since the agent saw it." })
-        ] }),
-        /* @__PURE__ */ a(
-          "input",
-          {
-            id: "pixel-validation",
-            type: "checkbox",
-            role: "switch",
-            checked: settings.pixelValidation,
-            onChange: (event) => {
-              edit({ pixelValidation: event.currentTarget.checked });
-            }
+      /* @__PURE__ */ a(
+        Switch,
+        {
+          id: "pixel-validation",
+          label: "Check each click against the last screenshot",
+          detail: "A click is refused if its target has changed since the agent saw it.",
+          on: settings.pixelValidation,
+          onChange: (pixelValidation) => {
+            edit({ pixelValidation });
           }
-        )
-      ] })
+        }
+      )
     ] }),
     /* @__PURE__ */ a("footer", { class: "detail", children: [
       "Saved in ",
       /* @__PURE__ */ a("code", { children: settings.configPath })
     ] })
+  ] });
+}
+function Switch({ id, label, detail, on, onChange }) {
+  return /* @__PURE__ */ a("label", { class: "card row", children: [
+    /* @__PURE__ */ a("span", { class: "text", children: [
+      /* @__PURE__ */ a("span", { class: "name", children: label }),
+      /* @__PURE__ */ a("span", { class: "detail", children: detail })
+    ] }),
+    /* @__PURE__ */ a(
+      "input",
+      {
+        id,
+        type: "checkbox",
+        role: "switch",
+        checked: on,
+        onChange: (event) => {
+          onChange(event.currentTarget.checked);
+        }
+      }
+    )
   ] });
 }
 function Apps({ apps, edit }) {

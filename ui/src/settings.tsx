@@ -67,25 +67,19 @@ function Settings(): JSX.Element | null {
         </div>
       )}
       <fieldset disabled={settings.problem !== null}>
-        <label class="card row">
-          <span class="text">
-            <span class="name">Let agents use this computer</span>
-            <span class="detail">
-              {settings.enabled
-                ? "On. An agent sees and drives only the apps that you allow. Esc stops it."
-                : "Off. No agent can see or drive anything."}
-            </span>
-          </span>
-          <input
-            id="enabled"
-            type="checkbox"
-            role="switch"
-            checked={settings.enabled}
-            onChange={(event) => {
-              edit({ enabled: event.currentTarget.checked });
-            }}
-          />
-        </label>
+        <Switch
+          id="enabled"
+          label="Let agents use this computer"
+          detail={
+            settings.enabled
+              ? "On. An agent sees and drives only the apps that you allow. Esc stops it."
+              : "Off. No agent can see or drive anything."
+          }
+          on={settings.enabled}
+          onChange={(enabled) => {
+            edit({ enabled });
+          }}
+        />
         <Apps apps={settings.apps} edit={edit} />
         <section aria-labelledby="permissions">
           <h2 id="permissions">Pre-authorized permissions</h2>
@@ -97,26 +91,48 @@ function Settings(): JSX.Element | null {
             }}
           />
         </section>
-        <label class="card row">
-          <span class="text">
-            <span class="name">Check each click against the last screenshot</span>
-            <span class="detail">A click is refused if its target has changed since the agent saw it.</span>
-          </span>
-          <input
-            id="pixel-validation"
-            type="checkbox"
-            role="switch"
-            checked={settings.pixelValidation}
-            onChange={(event) => {
-              edit({ pixelValidation: event.currentTarget.checked });
-            }}
-          />
-        </label>
+        <Switch
+          id="pixel-validation"
+          label="Check each click against the last screenshot"
+          detail="A click is refused if its target has changed since the agent saw it."
+          on={settings.pixelValidation}
+          onChange={(pixelValidation) => {
+            edit({ pixelValidation });
+          }}
+        />
       </fieldset>
       <footer class="detail">
         Saved in <code>{settings.configPath}</code>
       </footer>
     </main>
+  );
+}
+
+interface SwitchProps {
+  id: string;
+  label: string;
+  detail: string;
+  on: boolean;
+  onChange: (on: boolean) => void;
+}
+
+function Switch({ id, label, detail, on, onChange }: SwitchProps): JSX.Element {
+  return (
+    <label class="card row">
+      <span class="text">
+        <span class="name">{label}</span>
+        <span class="detail">{detail}</span>
+      </span>
+      <input
+        id={id}
+        type="checkbox"
+        role="switch"
+        checked={on}
+        onChange={(event) => {
+          onChange(event.currentTarget.checked);
+        }}
+      />
+    </label>
   );
 }
 

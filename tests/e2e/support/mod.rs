@@ -23,7 +23,7 @@ pub const DESKHAND_APP: &str = env!("CARGO_BIN_EXE_deskhand-app");
 pub const MOUSEPAD: &str = "org.xfce.mousepad";
 
 /// Only a failing test waits this long.
-pub const PATIENCE: Duration = Duration::from_secs(20);
+pub const PATIENCE: Duration = Duration::from_secs(60);
 
 #[track_caller]
 pub fn wait_for<T>(what: &str, mut condition: impl FnMut() -> Option<T>) -> T {

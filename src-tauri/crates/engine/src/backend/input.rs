@@ -66,7 +66,7 @@ pub trait Pointer {
 pub enum Typed {
     /// This many bytes from the start of the text, at least one character.
     Bytes(usize),
-    /// Nothing: all spare keys are on loan. Get a [`Receipt`], then call [`Keyboard::return_keys`].
+    /// Nothing: the app may have yet to read each spare key. A [`Receipt`] frees them, and so does [`Keyboard::return_keys`].
     OutOfKeys,
     /// Nothing: the desktop or another app has bound the first character's key.
     Bound,

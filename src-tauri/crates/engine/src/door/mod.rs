@@ -4,6 +4,7 @@
 mod clipboard;
 mod keyboard;
 mod pass;
+mod pasting;
 mod person;
 mod pointer;
 mod sight;

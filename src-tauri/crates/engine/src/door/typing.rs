@@ -6,9 +6,7 @@ use super::keyboard::Focus;
 use super::{Delivery, Door, RECEIPT_PATIENCE};
 use crate::access::Permission;
 use crate::action::Typeable;
-use crate::apps::Reach;
-use crate::backend::{Owner, Receipt, Typed};
-use crate::keys::Chord;
+use crate::backend::{Receipt, Typed};
 use crate::text::count;
 use crate::{Error, Result};
 
@@ -17,9 +15,6 @@ const BURST_CHARS: usize = 64;
 const INPUT_METHOD_BURST_CHARS: usize = 4;
 /// At most this much waits in the app's queue, so that a cancel is felt at once.
 const UNREAD_BYTES: usize = 256;
-const PASTE_PATIENCE: Duration = Duration::from_secs(2);
-/// A browser reads the clipboard more than once for one paste, with a trip to the page's process in between.
-const REREAD_TIME: Duration = Duration::from_millis(150);
 /// GTK's file chooser enables its Save button 150 ms after the last change, and drops a Return until then.
 const VALIDATION_TIME: Duration = Duration::from_millis(200);
 /// For each key. Nothing tells when an input method has passed one on.
@@ -33,12 +28,12 @@ const PACED_BYTES: usize = 300;
 /// These may submit a form or move the focus, so the app gets time to act on them.
 const BREAKS: [char; 2] = ['\n', '\t'];
 
-struct Progress {
-    sent_bytes: usize,
+pub(super) struct Progress {
+    pub sent_bytes: usize,
     read_bytes: usize,
-    focus: Focus,
+    pub focus: Focus,
     in_dialog: bool,
-    may_paste: bool,
+    pub may_paste: bool,
     /// Keys go from the app to an input method and back, after the app has confirmed them.
     via_input_method: bool,
 }
@@ -136,7 +131,12 @@ impl Door<'_> {
                         self.await_reading(progress.focus.window)?;
                     }
                 }
-                Typed::OutOfKeys => self.return_keys(progress.focus.window)?,
+                Typed::OutOfKeys => {
+                    self.catch_up(progress)?;
+                    if self.rig.desktop.receipt()? != Receipt::Read {
+                        self.rig.desktop.return_keys()?;
+                    }
+                }
                 Typed::Bound => self
                     .pass
                     .require_system_keys("The desktop or another app has bound the next character's key.")?,
@@ -165,65 +165,10 @@ impl Door<'_> {
         Ok(())
     }
 
-    fn check_same_focus(&mut self, expected: &Focus) -> Result<()> {
+    pub(super) fn check_same_focus(&mut self, expected: &Focus) -> Result<()> {
         if self.check_focus()? == *expected {
             return Ok(());
         }
         Err(Error::failed("The focus moved to another window. Take a screenshot, then type the rest."))
-    }
-
-    /// False, with no text delivered, where a paste is not safe or the app does not take it.
-    fn paste(&mut self, text: &str, progress: &mut Progress) -> Result<bool> {
-        let Focus { grant, owner: Owner::Program(reader), window: Some(window) } = &progress.focus else {
-            return Ok(false);
-        };
-        // In terminals and modal editors, ctrl+v means something else. Without a receipt, there is no
-        // telling when the clipboard can go back.
-        if grant.app.reach.contains(&Reach::Terminal)
-            || grant.app.reach.contains(&Reach::Ide)
-            || !self.rig.desktop.gives_receipts(*window)?
-        {
-            return Ok(false);
-        }
-        self.send(Self::check_clipboard)?;
-        let before_loan = self.rig.desktop.loan_reads();
-        if !self.rig.desktop.lend(text, reader, &|| self.pass.check())? {
-            return Ok(false);
-        }
-        // Some apps look at each new clipboard, and that is not the paste.
-        self.await_reading(Some(*window))?;
-        let before = self.rig.desktop.loan_reads();
-        let chord = Chord::parse("ctrl+v")?;
-        self.send(|door| {
-            door.check_same_focus(&progress.focus)?;
-            door.press(&chord)?;
-            door.rig.desktop.release()
-        })?;
-        let read = self
-            .await_reading(Some(*window))
-            .and_then(|()| self.until(PASTE_PATIENCE, |desktop| Ok(desktop.loan_reads() > before)));
-        if read != Ok(true)
-            && !self.rig.until(RECEIPT_PATIENCE / 40, |desktop| Ok(desktop.loan_reads() > before))?
-        {
-            read?;
-            // An app that reads later still gets nothing, so keys can take over.
-            progress.may_paste = false;
-            let withdrawn = self.rig.desktop.lend("", reader, &|| self.pass.check())?;
-            if withdrawn && self.rig.desktop.loan_reads() == before_loan {
-                return Ok(false);
-            }
-            return Err(Error::failed("The next line may or may not have been pasted. Take a screenshot."));
-        }
-        progress.sent_bytes += text.len();
-        let start = Instant::now();
-        loop {
-            let reads = self.rig.desktop.loan_reads();
-            self.await_reading(Some(*window))?;
-            if !self.until(REREAD_TIME, |desktop| Ok(desktop.loan_reads() > reads))?
-                || start.elapsed() > PASTE_PATIENCE
-            {
-                return Ok(true);
-            }
-        }
     }
 }

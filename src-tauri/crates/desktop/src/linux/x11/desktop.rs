@@ -259,6 +259,7 @@ impl backend::Keyboard for X11 {
     }
 
     fn press(&mut self, chord: &Chord) -> Result<()> {
+        self.listeners.receipts.forget();
         Ok(self.keyboard.press(&self.link, chord)?)
     }
 
@@ -267,6 +268,7 @@ impl backend::Keyboard for X11 {
     }
 
     fn type_some(&mut self, text: &str, even_if_bound: bool) -> Result<Typed> {
+        self.listeners.receipts.forget();
         Ok(self.keyboard.type_some(&self.link, text, even_if_bound)?)
     }
 
@@ -301,11 +303,22 @@ impl backend::Receipts for X11 {
     }
 
     fn ask_receipt(&mut self, window: WindowId) -> Result<()> {
+        if self.keyboard.has_borrowed_keys() {
+            // The window manager reads each new keymap too, and must not be left with a backlog of them.
+            self.listeners.fence.raise(&self.link)?;
+        }
         Ok(self.listeners.receipts.ask(&self.link, x_window(window), self.keyboard.has_borrowed_keys())?)
     }
 
     fn receipt(&mut self) -> Result<Receipt> {
-        Ok(self.listeners.receipts.state(&self.link, &mut self.recorder)?)
+        if self.keyboard.has_borrowed_keys() && !self.listeners.fence.is_passed() {
+            return Ok(Receipt::Waiting);
+        }
+        let receipt = self.listeners.receipts.state(&self.link, &mut self.recorder)?;
+        if receipt == Receipt::Read {
+            self.keyboard.mark_keys_read();
+        }
+        Ok(receipt)
     }
 }
 

@@ -15,7 +15,9 @@ use x11rb::protocol::xtest::ConnectionExt as _;
 use super::bindings::{Trigger, keys_bound};
 use super::journal;
 use super::keymap::{Keymap, Stroke, character, symbol_for};
-use super::link::{ClientId, Link, X, ask_each};
+use super::link::{ClientId, Link, X};
+use super::loans::{Loans, Symbols};
+use super::receipts::answers_pings;
 use super::requirements::Devices;
 use super::targets::key_path;
 
@@ -24,7 +26,7 @@ const MAX_ROUNDS: usize = 8;
 
 pub(super) struct Keyboard {
     devices: Devices,
-    borrowed: BTreeMap<Keycode, Keysym>,
+    loans: Loans,
     pressed: Option<Pressed>,
 }
 
@@ -53,16 +55,20 @@ struct Layout {
 #[derive(Default)]
 struct Plan {
     strokes: Vec<Stroke>,
-    loans: BTreeMap<Keycode, Keysym>,
+    loans: Symbols,
 }
 
 impl Keyboard {
     pub(super) fn new(devices: Devices) -> Self {
-        Self { devices, borrowed: BTreeMap::new(), pressed: None }
+        Self { devices, loans: Loans::default(), pressed: None }
     }
 
     pub(super) fn has_borrowed_keys(&self) -> bool {
-        !self.borrowed.is_empty()
+        self.loans.count() > 0
+    }
+
+    pub(super) fn mark_keys_read(&mut self) {
+        self.loans.mark_read();
     }
 
     /// The modifiers in force, and whether any of them is a key that is down.
@@ -80,7 +86,7 @@ impl Keyboard {
     pub(super) fn press(&mut self, link: &Link, chord: &Chord) -> X<()> {
         let layout = self.layout(link)?;
         let plan = self.plan_chord(&layout, chord)?;
-        self.borrow(link, &plan.loans)?;
+        self.borrow(link, &layout, &plan.loans)?;
         let locks =
             Locks { group: plan.strokes.last().map_or(layout.found.group, |it| it.group), ..layout.working };
         // A chord with a lock key is meant to change the locks.
@@ -150,7 +156,7 @@ impl Keyboard {
                 None => {}
             }
         }
-        self.borrow(link, &plan.loans)?;
+        self.borrow(link, &layout, &plan.loans)?;
         let mut locks = layout.found;
         for stroke in &plan.strokes {
             let needed = Locks { group: stroke.group, ..layout.working };
@@ -174,27 +180,13 @@ impl Keyboard {
         }
         let layout = self.layout_regardless(link, &self.state(link)?)?;
         let by_character = layout.by_character();
-        let is_own =
-            |c: &char| by_character.get(c).is_some_and(|stroke| !self.borrowed.contains_key(&stroke.keycode));
+        let is_own = |c: &char| by_character.get(c).is_some_and(|stroke| !self.loans.has(stroke.keycode));
         let missing: HashSet<char> = text.chars().filter(|c| !is_own(c)).collect();
-        Ok(missing.len() > MAX_ROUNDS * (layout.keymap.spare_keys().count() + self.borrowed.len()))
+        Ok(missing.len() > MAX_ROUNDS * (layout.keymap.spare_keys().count() + self.loans.count()))
     }
 
     pub(super) fn return_keys(&mut self, link: &Link) -> X<()> {
-        let borrowed = std::mem::take(&mut self.borrowed);
-        if borrowed.is_empty() {
-            return Ok(());
-        }
-        link.frozen(|| {
-            // A key that has another symbol by now belongs to a new layout.
-            let now = ask_each(borrowed.keys(), |&keycode| link.conn.get_keyboard_mapping(keycode, 1))?;
-            for ((keycode, symbol), now) in std::iter::zip(borrowed, now) {
-                if now.is_some_and(|now| now.keysyms.first() == Some(&symbol.raw())) {
-                    assign(link, keycode, Keysym::NoSymbol)?;
-                }
-            }
-            journal::note(link, link.atoms._DESKHAND_BORROWED, &[])
-        })
+        std::mem::take(&mut self.loans).give_back(link, self.devices.test_keyboard)
     }
 
     /// Releases every key that a program holds down, and undoes what the journal has.
@@ -205,10 +197,7 @@ impl Keyboard {
         if let [modifiers, group] = journal::read(link, link.atoms._DESKHAND_LOCKS)?[..] {
             self.restore_locks(link, Locks { modifiers: modifiers as u16, group: group as u8 })?;
         }
-        let borrowed = journal::read(link, link.atoms._DESKHAND_BORROWED)?;
-        self.borrowed.extend(
-            borrowed.as_chunks().0.iter().map(|&[keycode, symbol]| (keycode as Keycode, Keysym::new(symbol))),
-        );
+        self.loans = Loans::from_journal(link)?;
         self.return_keys(link)
     }
 
@@ -250,31 +239,18 @@ impl Keyboard {
         own: Option<Stroke>,
         symbol: Keysym,
     ) -> Option<Stroke> {
-        if let Some(stroke) = own.filter(|stroke| !self.borrowed.contains_key(&stroke.keycode)) {
-            return Some(stroke);
-        }
-        let lent = plan
-            .loans
-            .iter()
-            .chain(&self.borrowed)
-            .find(|&(_, &it)| it == symbol)
-            .map(|(&keycode, _)| keycode);
-        let keycode =
-            lent.or_else(|| layout.keymap.spare_keys().find(|keycode| !plan.loans.contains_key(keycode)))?;
-        // Assigned anew even if already borrowed: the app then reads the keymap, which serves as its receipt.
-        plan.loans.insert(keycode, symbol);
-        Some(Stroke { keycode, group: layout.found.group, held: [None; 2] })
+        own.filter(|stroke| !self.loans.has(stroke.keycode)).or_else(|| {
+            let keycode = self.loans.plan(&layout.keymap, &mut plan.loans, symbol)?;
+            Some(Stroke { keycode, group: layout.found.group, held: [None; 2] })
+        })
     }
 
-    fn borrow(&mut self, link: &Link, loans: &BTreeMap<Keycode, Keysym>) -> X<()> {
-        if loans.is_empty() {
-            return Ok(());
+    fn borrow(&mut self, link: &Link, layout: &Layout, planned: &Symbols) -> X<()> {
+        let mut pings = planned.is_empty();
+        for window in if pings { Vec::new() } else { key_path(link)? } {
+            pings |= answers_pings(link, window)?;
         }
-        self.borrowed.extend(loans);
-        let noted: Vec<u32> =
-            self.borrowed.iter().flat_map(|(&keycode, symbol)| [keycode.into(), symbol.raw()]).collect();
-        journal::note(link, link.atoms._DESKHAND_BORROWED, &noted)?;
-        loans.iter().try_for_each(|(&keycode, &symbol)| assign(link, keycode, symbol))
+        self.loans.borrow(link, &layout.keymap, planned, !pings)
     }
 
     fn state(&self, link: &Link) -> X<GetStateReply> {
@@ -356,12 +332,6 @@ fn press_order(strokes: &[Stroke]) -> Vec<Keycode> {
 fn send(link: &Link, keycode: Keycode, down: bool) -> X<()> {
     let event = if down { KEY_PRESS_EVENT } else { KEY_RELEASE_EVENT };
     link.conn.xtest_fake_input(event, keycode, CURRENT_TIME, link.root, 0, 0, 0)?;
-    Ok(())
-}
-
-/// On both levels, or the server would make a capital letter's key give the small one.
-fn assign(link: &Link, keycode: Keycode, symbol: Keysym) -> X<()> {
-    link.conn.change_keyboard_mapping(1, keycode, 2, &[symbol.raw(); 2])?;
     Ok(())
 }
 

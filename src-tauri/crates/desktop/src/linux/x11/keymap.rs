@@ -1,11 +1,13 @@
 //! Which key, with which modifiers and in which group, gives a symbol.
 
 use deskhand_engine::keys::Keysym;
+use x11rb::connection::Connection;
 use x11rb::protocol::xinput::DeviceId;
-use x11rb::protocol::xkb::{ConnectionExt, KeySymMap, KeyType, MapPart, VMod};
+use x11rb::protocol::xkb::{ConnectionExt, KeySymMap, KeyType, MapPart, SetMapAux, SetMapFlags, VMod};
 use x11rb::protocol::xproto::Keycode;
 
 use super::link::{Link, X};
+use super::loans::Symbols;
 
 /// Keycodes past this are media keys and the like, some of which also carry a character such as `(` or `€`.
 const LAST_COMMON_KEYCODE: Keycode = 135;
@@ -19,6 +21,7 @@ pub(super) struct Stroke {
 }
 
 pub(super) struct Keymap {
+    device: DeviceId,
     first: Keycode,
     types: Vec<KeyType>,
     keys: Vec<KeySymMap>,
@@ -42,7 +45,40 @@ impl Keymap {
             .for_each(|key| masks[usize::from(key.keycode)] = key.mods.into());
         let (types, keys) =
             (reply.map.types_rtrn.unwrap_or_default(), reply.map.syms_rtrn.unwrap_or_default());
-        Ok(Self { first: reply.first_key_sym, types, keys, masks })
+        Ok(Self { device, first: reply.first_key_sym, types, keys, masks })
+    }
+
+    /// Gives keys a symbol each, or none, in one request. The keys between them are written back as they are.
+    pub(super) fn assign(&self, link: &Link, symbols: &Symbols) -> X<()> {
+        /// On one level only, apps that know no XKB would take a capital letter for the small one.
+        const TWO_LEVELS: u8 = 1;
+        let Some((&first, &last)) = symbols.keys().next().zip(symbols.keys().last()) else { return Ok(()) };
+        let key = |(keycode, key): (Keycode, &KeySymMap)| match symbols.get(&keycode) {
+            None => key.clone(),
+            Some(&Keysym::NoSymbol) => {
+                KeySymMap { kt_index: [0; 4], group_info: 0, width: 0, syms: Vec::new() }
+            }
+            Some(symbol) => KeySymMap {
+                kt_index: [TWO_LEVELS, 0, 0, 0],
+                group_info: 1,
+                width: 2,
+                syms: vec![symbol.raw(); 2],
+            },
+        };
+        let keys: Vec<KeySymMap> =
+            self.keycodes().filter(|(keycode, _)| (first..=last).contains(keycode)).map(key).collect();
+        let (count, total) = (keys.len() as u8, keys.iter().map(|key| key.syms.len() as u16).sum());
+        let (setup, values) = (link.conn.setup(), SetMapAux::new().syms(keys));
+        #[rustfmt::skip]
+        let request = link.conn.xkb_set_map(
+            self.device, SetMapFlags::default(), setup.min_keycode, setup.max_keycode, 0, 0, first, count, total,
+            0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, VMod::default(), &values,
+        )?;
+        Ok(request.check()?)
+    }
+
+    pub(super) fn carries(&self, keycode: Keycode, symbol: Keysym) -> bool {
+        self.keycodes().any(|(it, key)| it == keycode && key.syms.first() == Some(&symbol.raw()))
     }
 
     /// The modifier bits that holding this key sets.

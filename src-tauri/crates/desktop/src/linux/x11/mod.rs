@@ -9,6 +9,7 @@ mod journal;
 mod keyboard;
 mod keymap;
 mod link;
+mod loans;
 mod manager;
 mod owners;
 mod person;

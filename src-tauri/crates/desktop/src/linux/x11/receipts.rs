@@ -44,6 +44,11 @@ impl Receipts {
         Ok(())
     }
 
+    /// An earlier receipt says nothing of keys that are sent now.
+    pub(super) fn forget(&mut self) {
+        self.awaited = Awaited::Nothing;
+    }
+
     pub(super) fn on_event(&mut self, link: &Link, event: &Event) {
         if let (Event::ClientMessage(message), Awaited::Pong(window)) = (event, self.awaited)
             && message.data.as_data32()[..3] == [link.atoms._NET_WM_PING, self.serial, window]

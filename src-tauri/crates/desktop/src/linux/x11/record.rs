@@ -148,7 +148,7 @@ impl Reader {
             core(xproto::GRAB_KEYBOARD_REQUEST, xproto::UNGRAB_KEYBOARD_REQUEST),
         ];
         let others = [
-            core(xproto::CHANGE_KEYBOARD_MAPPING_REQUEST, xproto::GET_KEYBOARD_MAPPING_REQUEST),
+            core(xproto::GET_KEYBOARD_MAPPING_REQUEST, xproto::GET_KEYBOARD_MAPPING_REQUEST),
             core(xproto::NO_OPERATION_REQUEST, xproto::NO_OPERATION_REQUEST),
         ];
         let xi_grabs =
@@ -158,7 +158,7 @@ impl Reader {
         ranges.extend(others.map(|core_requests| Range { core_requests, ..Range::default() }));
         ranges.push(Range { ext_requests: xi_grabs, ext_replies: xi_grabs, ..Range::default() });
         ranges.push(Range {
-            ext_requests: extension(self.xkb, xkb::GET_MAP_REQUEST, xkb::GET_MAP_REQUEST),
+            ext_requests: extension(self.xkb, xkb::GET_MAP_REQUEST, xkb::SET_MAP_REQUEST),
             ..Range::default()
         });
         ranges
@@ -198,7 +198,7 @@ impl Reader {
             }
             (major, _) if major == self.xinput => ungrab = device_at(8),
             (xproto::NO_OPERATION_REQUEST, _) => log.markers += u64::from(client == self.us),
-            (xproto::CHANGE_KEYBOARD_MAPPING_REQUEST, _) => log.keymap_readers.clear(),
+            (major, xkb::SET_MAP_REQUEST) if major == self.xkb => log.keymap_readers.clear(),
             _ => {
                 log.keymap_readers.insert(client, Instant::now());
             }

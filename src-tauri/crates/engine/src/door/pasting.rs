@@ -1,0 +1,72 @@
+//! Delivering a line of `type` through the clipboard, where keys would be slow.
+
+use std::time::{Duration, Instant};
+
+use super::keyboard::Focus;
+use super::typing::Progress;
+use super::{Door, RECEIPT_PATIENCE};
+use crate::apps::Reach;
+use crate::backend::Owner;
+use crate::keys::Chord;
+use crate::{Error, Result};
+
+const PASTE_PATIENCE: Duration = Duration::from_secs(2);
+/// A browser reads the clipboard more than once for one paste, with a trip to the page's process in between.
+const REREAD_TIME: Duration = Duration::from_millis(150);
+
+impl Door<'_> {
+    /// False, with no text delivered, where a paste is not safe or the app does not take it.
+    pub(super) fn paste(&mut self, text: &str, progress: &mut Progress) -> Result<bool> {
+        let Focus { grant, owner: Owner::Program(reader), window: Some(window) } = &progress.focus else {
+            return Ok(false);
+        };
+        // In terminals and modal editors, ctrl+v means something else. Without a receipt, there is no
+        // telling when the clipboard can go back.
+        if grant.app.reach.contains(&Reach::Terminal)
+            || grant.app.reach.contains(&Reach::Ide)
+            || !self.rig.desktop.gives_receipts(*window)?
+        {
+            return Ok(false);
+        }
+        self.send(Self::check_clipboard)?;
+        let before_loan = self.rig.desktop.loan_reads();
+        if !self.rig.desktop.lend(text, reader, &|| self.pass.check())? {
+            return Ok(false);
+        }
+        // Some apps look at each new clipboard, and that is not the paste.
+        self.await_reading(Some(*window))?;
+        let before = self.rig.desktop.loan_reads();
+        let chord = Chord::parse("ctrl+v")?;
+        self.send(|door| {
+            door.check_same_focus(&progress.focus)?;
+            door.press(&chord)?;
+            door.rig.desktop.release()
+        })?;
+        let read = self
+            .await_reading(Some(*window))
+            .and_then(|()| self.until(PASTE_PATIENCE, |desktop| Ok(desktop.loan_reads() > before)));
+        if read != Ok(true)
+            && !self.rig.until(RECEIPT_PATIENCE / 40, |desktop| Ok(desktop.loan_reads() > before))?
+        {
+            read?;
+            // An app that reads later still gets nothing, so keys can take over.
+            progress.may_paste = false;
+            let withdrawn = self.rig.desktop.lend("", reader, &|| self.pass.check())?;
+            if withdrawn && self.rig.desktop.loan_reads() == before_loan {
+                return Ok(false);
+            }
+            return Err(Error::failed("The next line may or may not have been pasted. Take a screenshot."));
+        }
+        progress.sent_bytes += text.len();
+        let start = Instant::now();
+        loop {
+            let reads = self.rig.desktop.loan_reads();
+            self.await_reading(Some(*window))?;
+            if !self.until(REREAD_TIME, |desktop| Ok(desktop.loan_reads() > reads))?
+                || start.elapsed() > PASTE_PATIENCE
+            {
+                return Ok(true);
+            }
+        }
+    }
+}
