@@ -89,6 +89,17 @@ fn main() {
             };
             report(interface, work, (0..ROUNDS / 15).map(stopped).collect());
         }
+        let toggled = |round: usize| {
+            time(|| {
+                desktop.cli(&[["disable", "enable"][round % 2]]);
+                client.await_message("notifications/tools/list_changed")
+            })
+        };
+        report(
+            interface,
+            "`deskhand disable` or `enable` to `tools/list_changed`",
+            (0..20).map(toggled).collect(),
+        );
         client.disconnect();
     }
 }

@@ -38,3 +38,13 @@ fn a_huge_clipboard_is_cut_and_an_image_is_not_text() {
     let _owner = desktop.copy("clipboard", "image/png", b"\x89PNG");
     assert_eq!(client.ok("read_clipboard", json!({})).text, "(The clipboard holds no text.)");
 }
+
+#[test]
+fn text_past_the_limit_is_refused_even_in_a_very_long_request() {
+    let text = Home::new().headless(&[]).refused(
+        "invalid_argument",
+        "write_clipboard",
+        json!({"text": "é".repeat(10_000_001)}),
+    );
+    assert!(text.contains("at most 10000000 characters"), "{text}");
+}

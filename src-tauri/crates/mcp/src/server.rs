@@ -14,6 +14,7 @@ use rmcp::model::{
     ServerCapabilities, ServerConfig, SubscriptionFilter,
 };
 use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
+use rmcp::transport::async_rw::AsyncRwTransport;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::{Value, json};
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
@@ -21,6 +22,8 @@ use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use crate::tools::{self, Call, TOOLS};
 use crate::{elicit, reply};
 
+/// Room for the longest text that a tool takes, with each character escaped as a surrogate pair.
+const MAX_REQUEST_BYTES: usize = 128 << 20;
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(2);
 const ELICITATION_KEY: &str = "access";
 const INSTRUCTIONS: &str = "Deskhand lets you see and drive the desktop apps that the person allows, and nothing else. \
@@ -47,7 +50,8 @@ pub async fn serve(
 ) {
     let session = Arc::new(session);
     let input = ClosingInput { input, session: session.clone() };
-    if let Ok(service) = (Server { session: session.clone(), consent }).serve((input, output)).await {
+    let transport = AsyncRwTransport::new_server(input, output).with_max_line_length(MAX_REQUEST_BYTES);
+    if let Ok(service) = (Server { session: session.clone(), consent }).serve(transport).await {
         let _ = service.waiting().await;
     }
     session.close();
