@@ -198,3 +198,18 @@ fn mousepads_own_menu_and_dialog_show_and_work_with_and_without_a_compositor() {
         wait_until("the dialog to close", || !desktop.is_shown(dialog));
     }
 }
+
+#[test]
+fn an_app_whose_inner_windows_have_borders_shows_whole_also_where_it_was_covered() {
+    let desktop = Desktop::new();
+    let _xev = desktop.start(&["xev", "-geometry", "300x300+100+100"]);
+    let window = desktop.await_window("Event Tester");
+    let (mut client, [x, y, ..]) = (desktop.headless(&["xev"]), desktop.area(window));
+    let mut red = desktop.probe("red", RED, [700, 100, 400, 400]);
+    let popup = red.command(&format!("popup {x} {y} 40 40"));
+    client.ok("zoom", json!({"region": [0, 0, 500, 500]}));
+    red.command(&format!("close {popup}"));
+    let reply = client.ok("screenshot", json!({}));
+    assert!(!reply.text.contains("Not yet drawn") && reply.image().reddish() == 0, "{}", reply.text);
+    assert!(reply.image().brightness([x + 11, y + 30]) < 60);
+}

@@ -166,7 +166,10 @@ fn system_keys_and_keys_that_others_have_bound_need_the_permission() {
 fn open_application_starts_what_was_granted_even_if_its_entry_changes() {
     let desktop = Desktop::new();
     let (green, red) = (desktop.probe_binary("green"), desktop.probe_binary("red"));
-    desktop.install("org.test.green", &format!("Name=Green Editor\nExec={green} {GREEN} 100 100 400 400"));
+    desktop.install(
+        "org.test.green",
+        &format!("Name=Green Editor\nStartupWMClass=wrong\nExec={green} {GREEN} 100 100 400 400"),
+    );
     desktop.set_config(json!({"preauthorizedApps": [{"id": "org.test.green"}]}));
     let mut client = desktop.headless(&[]);
     assert!(client.granted().contains("Green Editor (org.test.green): full"));

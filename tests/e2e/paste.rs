@@ -211,3 +211,17 @@ fn a_late_read_gets_nothing_whatever_the_agent_does_meanwhile() {
     let _later = desktop.copy("clipboard", TEXT, b"later");
     client.finish(held).refused("busy");
 }
+
+#[test]
+fn a_copy_in_an_app_that_the_agent_may_only_view_is_the_persons() {
+    let desktop = Desktop::new();
+    let (mut green, _red) = desktop.green_and_red();
+    let _owner = desktop.copy("clipboard", TEXT, b"password");
+    desktop.set_config(json!({"preauthorizedApps": [{"id": "/usr/bin/xclip", "access": "view"}]}));
+    let mut client = desktop.headless(&[&green.id]);
+    assert!(client.granted().contains("xclip): view"));
+    client.key("ctrl+v");
+    green.command("paste");
+    green.await_event("pasted");
+    assert_eq!(green.received().pop().unwrap()["text"], Value::Null);
+}

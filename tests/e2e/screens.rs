@@ -53,3 +53,19 @@ fn a_window_across_two_monitors_is_seen_and_hit_on_each() {
     client.click([20, 300]);
     assert_eq!(green.presses(), [[1, 1100, 300]]);
 }
+
+#[test]
+fn an_app_drawn_at_twice_the_size_on_a_4k_screen_is_hit() {
+    let mut desktop = Desktop::sized(3840, 2160);
+    desktop.set_variable("GDK_SCALE", "2");
+    let (_mousepad, _) = desktop.mousepad("note.txt");
+    let mut client = desktop.headless(&["Mousepad"]);
+    client.key("alt+s");
+    client.key("g");
+    let dialog = desktop.await_window("Go To");
+    desktop.await_focus(dialog);
+    let [x, y, width, height] = desktop.area(dialog);
+    // Its last button.
+    client.click([x + width - 80, y + height - 40].map(|native| native * 1430 / 3840));
+    wait_until("the dialog to close", || !desktop.is_shown(dialog));
+}

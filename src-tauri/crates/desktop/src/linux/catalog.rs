@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -23,6 +23,7 @@ impl Catalog for DesktopEntries {
             .filter(|entry| ids.insert(entry.id().to_owned()));
         let mut apps: Vec<App> = entries.filter_map(|it| entry::from_entry(&it, &locales)).collect();
         apps.retain(|app| !app.program.as_ref().is_some_and(identity::is_deskhand));
+        keep_classes_that_tell_apart(&mut apps);
         apps.sort_by_cached_key(|app| app.name.to_lowercase());
         for program in super::display().map(|_| x11::running_programs()).unwrap_or_default() {
             if !apps.iter().any(|app| app.runs(&program)) {
@@ -69,5 +70,15 @@ impl Catalog for DesktopEntries {
         };
         path.metadata().ok().filter(|file| file.is_file() && file.len() <= MAX_ICON_BYTES)?;
         Some(Icon { mime_type, bytes: std::fs::read(path).ok()? })
+    }
+}
+
+/// Many entries name a class that their windows do not have, so it counts only where several share a program.
+fn keep_classes_that_tell_apart(apps: &mut [App]) {
+    let mut classes: HashMap<Option<Program>, HashSet<String>> = HashMap::new();
+    apps.iter()
+        .for_each(|app| classes.entry(app.program.clone()).or_default().extend(app.window_class.clone()));
+    for app in apps.iter_mut().filter(|app| classes[&app.program].len() < 2) {
+        app.window_class = None;
     }
 }

@@ -79,11 +79,7 @@ pub(super) fn from_entry(entry: &DesktopEntry, locales: &[String]) -> Option<App
             .flat_map(|(plain, translated)| translated.values().chain([plain]))
             .cloned()
             .collect(),
-        // Only an entry with arguments is one of several ways into its program.
-        window_class: entry
-            .startup_wm_class()
-            .filter(|_| command.len() > start + 1 && entry.flatpak().is_none())
-            .map(String::from),
+        window_class: entry.startup_wm_class().map(String::from),
         icon: entry.icon().map(String::from),
         launch: Some(launch),
         helpers: program.as_ref().map(helpers).unwrap_or_default(),

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use super::Door;
-use crate::access::{Need, Permission};
+use crate::access::{Access, Need, Permission};
 use crate::backend::Protection;
 use crate::{Code, Error, Result};
 
@@ -46,7 +46,10 @@ impl Door<'_> {
         Protection {
             from_reading: !grants.has(Permission::ClipboardRead),
             from_writing: !grants.has(Permission::ClipboardWrite),
-            is_granted: Arc::new(move |owner| grants.for_owner(owner).is_some()),
+            // The agent cannot copy in an app that it may only view, so a copy there is the person's.
+            is_granted: Arc::new(move |owner| {
+                grants.for_owner(owner).is_some_and(|grant| grant.access > Access::View)
+            }),
         }
     }
 }

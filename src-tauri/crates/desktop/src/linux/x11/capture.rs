@@ -18,7 +18,7 @@ use x11rb::protocol::damage::{ConnectionExt as _, Damage, ReportLevel};
 use x11rb::protocol::xfixes::{ConnectionExt as _, RegionWrapper};
 use x11rb::protocol::xproto::{self, ConnectionExt as _, ImageFormat, Pixmap, Rectangle};
 
-use super::link::{Link, X, if_present, rect};
+use super::link::{Link, X, ask_each, if_present, rect};
 use super::shared_memory::SharedMemory;
 use super::windows::{Surface, x_window};
 
@@ -43,6 +43,8 @@ struct Tracked {
     whole: Rect,
     damage: Option<Damage>,
     undrawn: Region,
+    /// Of windows inside. The server keeps them drawn, but no request has it draw them again.
+    borders: Vec<Rect>,
     since: Instant,
     last_drawn: Option<Instant>,
     settled: bool,
@@ -124,7 +126,8 @@ impl Tracked {
         if_present(conn.get_image(ImageFormat::Z_PIXMAP, surface.id, 0, 0, 1, 1, u32::MAX)?)?;
         conn.damage_create(damage, surface.id, ReportLevel::NON_EMPTY)?;
         conn.damage_subtract(damage, NONE, NONE)?;
-        for part in [surface.id].into_iter().chain(link.descendants(surface.id)?) {
+        let inside = link.descendants(surface.id)?;
+        for &part in [&surface.id].into_iter().chain(&inside) {
             // Input-only windows refuse, which is harmless.
             conn.clear_area(true, part, 0, 0, 0, 0)?.ignore_error();
         }
@@ -134,6 +137,7 @@ impl Tracked {
         let undrawn =
             Rect { left: border, top: border, right: whole.right - border, bottom: whole.bottom - border }
                 .into();
+        let borders = borders(link, surface, &inside)?;
         let (client, since) = (x_window(window.id), Instant::now());
         let mut tracked = Self {
             client,
@@ -142,6 +146,7 @@ impl Tracked {
             whole,
             damage: Some(damage),
             undrawn,
+            borders,
             since,
             last_drawn: None,
             settled: false,
@@ -158,7 +163,13 @@ impl Tracked {
         let shape = Region::from_disjoint(
             window.shape.rects().map(|it| it.moved_by(-window.bounds.left, -window.bounds.top)),
         );
-        let covered = self.undrawn.intersection(&shape).is_empty();
+        let mut missing = self.undrawn.intersection(&shape);
+        self.borders.iter().for_each(|&border| missing.subtract(border));
+        let covered = missing.is_empty();
+        if covered {
+            // Not before: a window that has yet to draw may lie over them.
+            self.borders.drain(..).for_each(|border| self.undrawn.subtract(border));
+        }
         let done = self.last_drawn.is_some_and(|when| when.elapsed() >= QUIET)
             || self.since.elapsed() >= CONTENT_PATIENCE;
         self.settled |= (covered && done) || self.since.elapsed() >= DRAWING_PATIENCE;
@@ -187,4 +198,33 @@ impl Tracked {
         }
         Ok(())
     }
+}
+
+/// The borders of those of `windows` that show, relative to the surface's pixmap.
+fn borders(link: &Link, surface: Surface, windows: &[xproto::Window]) -> X<Vec<Rect>> {
+    let sizes = ask_each(windows, |&window| link.conn.get_geometry(window))?;
+    let bordered: Vec<_> = windows
+        .iter()
+        .zip(sizes)
+        .filter_map(|(&window, size)| Some((window, size.filter(|it| it.border_width > 0)?)))
+        .collect();
+    let origins =
+        ask_each(&bordered, |&(window, _)| link.conn.translate_coordinates(window, surface.id, 0, 0))?;
+    let attributes = ask_each(&bordered, |&(window, _)| link.conn.get_window_attributes(window))?;
+    let mut borders = Vec::new();
+    for (((_, size), origin), attributes) in bordered.iter().zip(origins).zip(attributes) {
+        let Some(origin) =
+            origin.filter(|_| attributes.is_some_and(|it| it.map_state == xproto::MapState::VIEWABLE))
+        else {
+            continue;
+        };
+        let inner =
+            Rect::new(origin.dst_x.into(), origin.dst_y.into(), size.width.into(), size.height.into());
+        let (inner, width) =
+            (inner.moved_by(surface.border.into(), surface.border.into()), i32::from(size.border_width));
+        let mut ring = Region::from(inner.moved_by(-width, -width).hull(inner.moved_by(width, width)));
+        ring.subtract(inner);
+        borders.extend(ring.rects());
+    }
+    Ok(borders)
 }
