@@ -20,7 +20,10 @@ pub fn create(app: &AppHandle) {
     // The tray library is loaded now, and Tauri panics if it is missing. `deskhand` still opens Settings.
     match std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| build(app))) {
         Ok(Ok(items)) => drop(app.manage(items)),
-        _ => eprintln!("deskhand: there is no tray icon. Install libayatana-appindicator3-1 to get one."),
+        Ok(Err(error)) => eprintln!("deskhand: there is no tray icon: {error}"),
+        Err(_) => {
+            eprintln!("deskhand: there is no tray icon. Install libayatana-appindicator3-1 to get one.")
+        }
     }
     refresh(app);
 }
@@ -61,6 +64,8 @@ fn build(app: &AppHandle) -> tauri::Result<Items> {
                 _ => {}
             }
         });
+    // The default folder for the icon's file can be one in /tmp that belongs to another user.
+    tray = tray.temp_dir_path(app.state::<Arc<Hub>>().paths().state().join("tray"));
     if let Some(icon) = app.default_window_icon() {
         tray = tray.icon(icon.clone());
     }
