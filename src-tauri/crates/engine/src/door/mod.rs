@@ -167,7 +167,7 @@ impl Door<'_> {
                 self.protect_clipboard()?;
                 patience = patience.saturating_sub(BUSY_PATIENCE / 4);
             } else {
-                self.until(WAIT_SLICE, |_| Ok(false))?;
+                self.pause(WAIT_SLICE)?;
                 patience = patience.saturating_sub(WAIT_SLICE);
             }
         }
@@ -180,6 +180,11 @@ impl Door<'_> {
         mut condition: impl FnMut(&mut dyn Desktop) -> Result<bool>,
     ) -> Result<bool> {
         self.rig.until(limit, |desktop| Ok(condition(desktop)? || self.pass.check().map(|()| false)?))
+    }
+
+    /// For what nothing on the desktop signals. Ends early like [`Self::until`].
+    fn pause(&mut self, time: Duration) -> Result<()> {
+        self.until(time, |_| Ok(false)).map(drop)
     }
 
     /// Waits until the window's app has read all input so far. Still `Waiting` if it takes longer than `limit`.

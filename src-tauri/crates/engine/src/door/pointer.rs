@@ -70,7 +70,9 @@ impl Door<'_> {
             })?;
             if aim.direct_to.is_none() && door.rig.held_button.is_none() {
                 door.await_buttons()?;
-                door.check_no_popup_came(at)?;
+                if aim.target.part == Part::Frame {
+                    door.check_no_popup_came(at)?;
+                }
             }
             Ok(aim.target)
         })?;
@@ -232,11 +234,10 @@ impl Door<'_> {
         }
     }
 
-    /// A click that went through the window manager may have been replayed to a popup that came meanwhile.
+    /// A click on a frame goes through the window manager, and may have been replayed to a popup that came meanwhile.
     fn check_no_popup_came(&mut self, at: Point) -> Result<()> {
         let now = self.rig.desktop.target_at(at)?;
-        if self.rig.clicked_frame
-            && now.part == Part::Popup
+        if now.part == Part::Popup
             && now.owner != Owner::System
             && self.pass.grants.for_owner(&now.owner).is_none()
         {

@@ -48,9 +48,7 @@ impl Door<'_> {
             Progress { sent_bytes: 0, read_bytes: 0, focus, in_dialog, may_paste, via_input_method };
         let typed = text.split_inclusive(BREAKS).try_for_each(|line| self.type_line(line, &mut progress));
         let typed = typed.and_then(|()| match via_input_method {
-            true => self
-                .catch_up(&mut progress)
-                .and_then(|()| self.until(INPUT_METHOD_DELAY * 20, |_| Ok(false)).map(drop)),
+            true => self.catch_up(&mut progress).and_then(|()| self.pause(INPUT_METHOD_DELAY * 20)),
             false => Ok(()),
         });
         let keys_returned = match typed {
@@ -95,7 +93,7 @@ impl Door<'_> {
         let Some((window, when)) = self.rig.last_typed.take() else { return Ok(()) };
         if when.elapsed() < RECEIPT_PATIENCE + VALIDATION_TIME && self.rig.desktop.is_dialog(window)? {
             self.receipt(Some(window), RECEIPT_PATIENCE)?;
-            self.until(VALIDATION_TIME, |_| Ok(false))?;
+            self.pause(VALIDATION_TIME)?;
             self.receipt(Some(window), RECEIPT_PATIENCE)?;
         }
         Ok(())
@@ -127,7 +125,7 @@ impl Door<'_> {
                     if is_paced {
                         let pause = if progress.sent_bytes == bytes { FIRST_KEY_PAUSE } else { KEY_PAUSE };
                         self.await_reading(progress.focus.window)?;
-                        self.until(pause, |_| Ok(false))?;
+                        self.pause(pause)?;
                         self.await_reading(progress.focus.window)?;
                     }
                 }
@@ -149,7 +147,7 @@ impl Door<'_> {
         self.await_reading(progress.focus.window)?;
         let unread = progress.sent_bytes - std::mem::replace(&mut progress.read_bytes, progress.sent_bytes);
         if progress.via_input_method {
-            self.until(INPUT_METHOD_DELAY * unread.min(20) as u32, |_| Ok(false))?;
+            self.pause(INPUT_METHOD_DELAY * unread.min(20) as u32)?;
             self.await_reading(progress.focus.window)?;
         }
         Ok(())

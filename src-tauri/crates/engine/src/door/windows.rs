@@ -97,7 +97,7 @@ impl Door<'_> {
         let start = Instant::now();
         while start.elapsed() < LOADING_PATIENCE {
             let before = self.rig.desktop.working_time(window)?;
-            self.until(REST, |_| Ok(false))?;
+            self.pause(REST)?;
             if before
                 .zip(self.rig.desktop.working_time(window)?)
                 .is_some_and(|(before, now)| now.saturating_sub(before) < REST / 10)

@@ -195,7 +195,8 @@ impl Hub {
         if answer.always {
             self.write_config(&as_edits(&allowed))?;
         }
-        if question.resumes.is_some() && allowed != Grants::default() {
+        let resumes = question.resumes.is_some() && allowed != Grants::default();
+        if resumes {
             self.resume()?;
         }
         self.update(|state| {
@@ -206,7 +207,7 @@ impl Hub {
             let denied: Vec<&str> = question.subjects().filter(|subject| !is_allowed(subject)).collect();
             state.denials.extend(denied.iter().flat_map(|subject| question.denial_keys(subject)).map(|key| (key.to_owned(), Instant::now())));
             let verdict = state.enabled_session(open.session).and_then(|session| {
-                if question.resumes.is_some() && allowed != Grants::default() {
+                if resumes {
                     // What was suspended comes back only as the person has now chosen.
                     let asked = &mut session.ledger.asked;
                     asked.apps.retain(|grant| question.subjects().all(|subject| subject != grant.app.id));

@@ -246,8 +246,11 @@ impl Keyboard {
     }
 
     fn borrow(&mut self, link: &Link, layout: &Layout, planned: &Symbols) -> X<()> {
-        let mut pings = planned.is_empty();
-        for window in if pings { Vec::new() } else { key_path(link)? } {
+        if planned.is_empty() {
+            return Ok(());
+        }
+        let mut pings = false;
+        for window in key_path(link)? {
             pings |= answers_pings(link, window)?;
         }
         self.loans.borrow(link, &layout.keymap, planned, !pings)

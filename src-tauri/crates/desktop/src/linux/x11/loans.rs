@@ -57,9 +57,7 @@ impl Loans {
     /// it again, which serves as its receipt.
     pub(super) fn borrow(&mut self, link: &Link, keymap: &Keymap, planned: &Symbols, always: bool) -> X<()> {
         self.unread.extend(planned.keys());
-        if planned.is_empty()
-            || (!always && planned.iter().all(|(&keycode, &symbol)| keymap.carries(keycode, symbol)))
-        {
+        if !always && planned.iter().all(|(&keycode, &symbol)| keymap.carries(keycode, symbol)) {
             return Ok(());
         }
         self.borrowed.extend(planned);
